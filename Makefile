@@ -1,0 +1,76 @@
+define HELP
+make          build ./exe, the sample
+make run      build and run it
+make lessons  verify every lesson; on a GPU, time them too
+make check    run the sample, or FILE=program.cpp, under the checker (no GPU needed)
+make bench    time the library beside a copy (needs a GPU)
+make test     build and run the tests (needs CMake)
+make clean    remove what make built
+
+ARGS=...                 arguments for the program that runs; try ARGS=--help
+PLATFORM=amd|nvidia|cpu  default: by the GPU that is present
+ARCH=gfx90a|sm_90|...    default: that of the GPU that is present
+endef
+
+SHELL := bash
+BUILD := build-make
+HEADERS := $(shell find src -name '*.h' -o -name '*.hpp')
+CXXFLAGS ?= -O2
+FILE ?= src/main.cpp
+
+ifndef PLATFORM
+  PLATFORM := $(shell sh src/platform/detect.sh)
+endif
+
+ifeq ($(PLATFORM),amd)
+  COMPILE := hipcc $(addprefix --offload-arch=,$(ARCH))
+else ifeq ($(PLATFORM),nvidia)
+  COMPILE := nvcc -x cu -arch=$(or $(ARCH),native) -Isrc/platform/nvidia
+  $(BUILD)/bench: LDLIBS += -lcublas
+else ifeq ($(PLATFORM),cpu)
+  COMPILE := $(CXX) -Isrc/platform/cpu
+else
+  $(error PLATFORM must be amd, nvidia or cpu, not '$(PLATFORM)')
+endif
+COMPILE := $(strip $(COMPILE) -std=c++17 $(CXXFLAGS))
+
+# FILE and ARGS stay text: make does not expand them, and xargs splits ARGS without a shell.
+override FILE := $(value FILE)
+override ARGS := $(value ARGS)
+export FILE ARGS HELP
+WITH_ARGS := xargs -a <(printf %s "$$ARGS")
+
+.PHONY: run lessons check bench test clean help FORCE
+
+exe: src/main.cpp $(HEADERS) $(BUILD)/command
+	$(COMPILE) $< -o $@
+
+$(BUILD)/lessons $(BUILD)/bench: $(BUILD)/%: src/%/main.cpp $(HEADERS) $(BUILD)/command
+	$(COMPILE) -Isrc $< -o $@ $(LDLIBS)
+
+# Rewritten, and so newer than the programs, whenever the compiler line changes.
+$(BUILD)/command: FORCE
+	@echo "platform: $(PLATFORM)"
+	@mkdir -p $(BUILD)
+	@echo '$(COMPILE)' | cmp -s - $@ || echo '$(COMPILE)' > $@
+
+run: exe
+	@$(WITH_ARGS) ./exe
+
+lessons bench: %: $(BUILD)/%
+	@$(WITH_ARGS) $<
+
+check:
+	@$(WITH_ARGS) bash src/platform/cpu/checker/check.sh "$$FILE"
+
+test:
+	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }
+	cmake -S . -B $(BUILD)/$(PLATFORM) -DDYNAMIC_SHARED_PLATFORM=$(PLATFORM) '-DDYNAMIC_SHARED_ARCH=$(ARCH)'
+	MAKEFLAGS= cmake --build $(BUILD)/$(PLATFORM) --parallel $$(nproc)
+	@MAKEFLAGS= $(WITH_ARGS) ctest --test-dir $(BUILD)/$(PLATFORM) --output-on-failure --parallel $$(nproc)
+
+clean:
+	rm -rf exe $(BUILD)
+
+help:
+	@echo "$$HELP"

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+// Throws when a HIP call fails, saying which call, where and why.
+#define HIP_CHECK(call) check_hip_status(call, #call, __FILE__, __LINE__)
+
+inline std::string remedy_for(hipError_t status) {
+  hipDeviceProp_t device{};
+  if ((status == hipErrorNoBinaryForGpu || status == hipErrorInvalidDeviceFunction) &&
+      hipGetDeviceProperties(&device, 0) == hipSuccess) {
+    return "\nThis program was built for another GPU architecture. Rebuild it: make ARCH=" +
+           std::string(device.gcnArchName);
+  }
+  return status == hipErrorOutOfMemory ? "\nChoose a smaller shape." : "";
+}
+
+inline void check_hip_status(hipError_t status, const char* call, const char* file, int line) {
+  if (status == hipSuccess) return;
+  throw std::runtime_error(std::string(file) + ":" + std::to_string(line) + ": " + call +
+                           " failed: " + hipGetErrorString(status) + remedy_for(status));
+}
+
+// For destructors, which must not throw.
+inline void warn_on_failure(hipError_t status, const char* call) {
+  if (status == hipSuccess) return;
+  std::fprintf(stderr, "warning: %s failed: %s\n", call, hipGetErrorString(status));
+}
