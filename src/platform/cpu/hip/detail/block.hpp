@@ -29,12 +29,13 @@ class Fiber {
   ~Fiber() { munmap(memory_, guard_bytes + stack_bytes); }
 
   void start(void (*entry)(), ucontext_t& scheduler) {
-    context_.uc_stack = {memory_ + guard_bytes, 0, stack_bytes};
+    context_.uc_stack = {stack(), 0, stack_bytes};
     context_.uc_link = &scheduler;
     makecontext(&context_, entry, 0);
     context_.uc_stack.ss_size = 0;  // Or AddressSanitizer sweeps the whole stack at every switch.
     finished = false;
   }
+  [[nodiscard]] char* stack() const { return memory_ + guard_bytes; }
   void resume() { swapcontext(context_.uc_link, &context_); }
   void pause() { swapcontext(&context_, context_.uc_link); }
 
@@ -64,13 +65,14 @@ inline void run_block(const std::function<void()>& kernel) {
   running_kernel = &kernel;
   for (unsigned i = 0; i < threads; ++i) fibers[i].start(run_thread, scheduler);
 
-  hooks::block_begins();
+  hooks::block_begins([] { running_fiber->pause(); });
   for (unsigned unfinished = threads; unfinished > 0;) {
     for (unsigned i = 0; i < threads; ++i) {
       if (hooks::launch_stopped()) return;
       running_fiber = &fibers[i];
       if (running_fiber->finished) continue;
       threadIdx = {i % blockDim.x, i / blockDim.x % blockDim.y, i / (blockDim.x * blockDim.y)};
+      hooks::thread_is_next(i, running_fiber->stack(), Fiber::stack_bytes);
       running_fiber->resume();
       if (running_fiber->finished) --unfinished;
     }

@@ -11,6 +11,7 @@ enum hipError_t {
   hipErrorInvalidDevice = 101,
   hipErrorNoBinaryForGpu = 209,
   hipErrorInvalidHandle = 400,
+  hipErrorLaunchFailure = 719,
 };
 
 namespace hip_cpu {
@@ -44,6 +45,8 @@ inline ErrorText text_of(hipError_t error) {
       return {"hipErrorNoBinaryForGpu", "no kernel image for this device"};
     case hipErrorInvalidHandle:
       return {"hipErrorInvalidHandle", "invalid resource handle"};
+    case hipErrorLaunchFailure:
+      return {"hipErrorLaunchFailure", "the checker stopped the kernel"};
   }
   return {"hipErrorUnknown", "unknown error"};
 }

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 // Blocks run one at a time on a host thread, so one copy per host thread is one per block.
-#define __shared__ thread_local
+#define HIP_CPU_PER_BLOCK thread_local
 
 // The capture makes use outside a function, where no launch has begun, a compile error.
 #define HIP_DYNAMIC_SHARED(type, name) \
@@ -20,7 +20,8 @@ inline void freed(const void* /*start*/) {}
 inline void launch_refused(const char* /*file*/, int /*line*/, const char* /*reason*/) {}
 inline void launch_begins(const char* /*file*/, int /*line*/, std::size_t /*dynamic_bytes*/,
                           std::size_t /*shared_limit*/) {}
-inline void block_begins() {}
+inline void block_begins(void (* /*leave_thread*/)()) {}
+inline void thread_is_next(unsigned /*thread*/, const void* /*stack*/, std::size_t /*bytes*/) {}
 inline void thread_runs() {}
 inline void thread_waits() {}
 inline void thread_returns() {}

@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <hip/detail/hooks.hpp>
+
 #define __global__
 #define __device__
 #define __host__
+#define __shared__ HIP_CPU_PER_BLOCK
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -47,8 +50,8 @@ struct dim3 {
   constexpr dim3(unsigned nx = 1, unsigned ny = 1, unsigned nz = 1) : x(nx), y(ny), z(nz) {}
 };
 
-inline thread_local uint3 threadIdx, blockIdx;
-inline thread_local dim3 blockDim, gridDim;
+inline HIP_CPU_PER_BLOCK uint3 threadIdx, blockIdx;
+inline HIP_CPU_PER_BLOCK dim3 blockDim, gridDim;
 inline constexpr int warpSize = 32;
 
 namespace hip_cpu {

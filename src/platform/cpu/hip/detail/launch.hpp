@@ -94,7 +94,7 @@ struct Launch {
       std::memset(memory.get(), 0xFF, shared_bytes);  // NaN: no block may count on what it finds.
       run_block(thread);
     }
-    if (!hooks::launch_ends()) fail(hipErrorInvalidValue);
+    if (!hooks::launch_ends()) fail(hipErrorLaunchFailure);
   }
 };
 
