@@ -46,7 +46,7 @@ static int run_sample(const CommandLine& command_line) {
   // Verify against the CPU.
   print_if_small("input", h_in, shape);
   print_if_small("output", h_out, shape.transposed());
-  const Verdict verdict = verify_transpose(h_out, h_in, shape, d_out.guards_intact());
+  const Verdict verdict = verify_transpose(h_out.data(), h_in.data(), shape, d_out.guards_intact());
 
   // Only a right answer on a real GPU has a speed worth showing.
   if (verdict.passed() && device.is_gpu() && !shape.empty()) {

@@ -93,8 +93,7 @@ Verdict verify(const T* out, Shape shape, bool guards_intact, ExpectedAt expecte
 
 // The CPU transposes each element as it is compared, so the host needs no third matrix.
 template <typename T>
-Verdict verify_transpose(const std::vector<T>& out, const std::vector<T>& in, Shape in_shape,
-                         bool guards_intact) {
-  return verify(out.data(), in_shape.transposed(), guards_intact,
+Verdict verify_transpose(const T* out, const T* in, Shape in_shape, bool guards_intact) {
+  return verify(out, in_shape.transposed(), guards_intact,
                 [&](std::size_t row, std::size_t col) { return in[col * in_shape.cols + row]; });
 }

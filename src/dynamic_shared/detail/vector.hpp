@@ -1,0 +1,86 @@
+// Sixteen bytes of units: what a thread loads or stores in one instruction.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace dynamic_shared::detail {
+
+constexpr int vector_bytes = 16;  // The widest load or store.
+constexpr int sector_bytes = 32;  // The smallest piece of device memory that is written whole.
+constexpr int burst_bytes = 256;  // Writes are fastest in aligned pieces of this size.
+
+template <typename Unit>
+constexpr int per_vector = vector_bytes / int{sizeof(Unit)};
+
+template <typename Unit>
+constexpr int per_sector = sector_bytes / int{sizeof(Unit)};
+
+template <typename Unit>
+using Word = std::conditional_t<(sizeof(Unit) < 4), std::uint32_t, Unit>;
+
+// Small units stay packed in words: as an array, each byte would take a register of its own.
+template <typename Unit>
+struct alignas(vector_bytes) Vector {
+  static constexpr int per_word = sizeof(Word<Unit>) / sizeof(Unit);
+  static constexpr int unit_bits = 8 * sizeof(Unit);
+
+  [[nodiscard]] __device__ Unit get(int k) const {
+    if constexpr (per_word == 1)
+      return words[k];
+    else
+      return static_cast<Unit>(words[k / per_word] >> (k % per_word * unit_bits));
+  }
+
+  // The vector must have started as zeros.
+  __device__ void put(int k, Unit unit) {
+    if constexpr (per_word == 1)
+      words[k] = unit;
+    else
+      words[k / per_word] += Word<Unit>{unit} << (k % per_word * unit_bits);
+  }
+
+  Word<Unit> words[per_vector<Word<Unit>>];
+};
+
+// Through one 128-bit integer: nvcc can split the store of a struct, even a __uint128_t, into four.
+template <typename Unit>
+__device__ Vector<Unit> load_vector(const Unit* address) {
+  const __uint128_t bits = *reinterpret_cast<const __uint128_t*>(address);
+  Vector<Unit> vector;
+  memcpy(&vector, &bits, vector_bytes);
+  return vector;
+}
+
+template <typename Unit>
+__device__ void store_vector(Unit* address, const Vector<Unit>& vector) {
+  __uint128_t bits;
+  memcpy(&bits, &vector, vector_bytes);
+  *reinterpret_cast<__uint128_t*>(address) = bits;
+}
+
+// How many units matrix[position] lies past a multiple of `boundary` units, a power of two.
+template <typename Unit>
+__host__ __device__ int misalignment(const Unit* matrix, std::int64_t position, int boundary) {
+  const auto origin =
+      static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(matrix) / sizeof(Unit));
+  return static_cast<int>((origin + static_cast<unsigned>(position)) & (boundary - 1));
+}
+
+// The furthest that any row of a matrix can start past a multiple of `boundary` units.
+template <typename Unit>
+int worst_misalignment(const Unit* matrix, std::int64_t ld, int boundary) {
+  const auto steps = static_cast<int>(ld % boundary) | boundary;
+  const int step = steps & -steps;
+  return boundary - step + misalignment(matrix, 0, step);
+}
+
+template <typename Unit>
+bool rows_start_on(const Unit* matrix, std::int64_t ld, int bytes) {
+  return worst_misalignment(matrix, ld, bytes / int{sizeof(Unit)}) == 0;
+}
+
+}  // namespace dynamic_shared::detail
