@@ -11,6 +11,11 @@
 
 #include "hip_check.hpp"
 
+// A request beyond one of the device's limits.
+struct DoesNotFit : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct Device {
   int id = 0;
   hipDeviceProp_t properties{};
@@ -52,17 +57,19 @@ inline std::size_t shared_memory_limit(const Device& device) {
   return std::max<std::size_t>(opt_in, device.properties.sharedMemPerBlock);
 }
 
-// NVIDIA gives a kernel more than 48 KiB only if the program asks before the launch.
+// NVIDIA gives a kernel more than 48 KiB, static plus dynamic, only if the program asks first.
 template <typename Kernel>
-void allow_shared_bytes(const Device& device, Kernel* kernel, std::size_t bytes) {
+void allow_shared_bytes(const Device& device, Kernel* kernel, std::size_t dynamic_bytes,
+                        std::size_t static_bytes = 0) {
+  const std::size_t bytes = dynamic_bytes + static_bytes;
   if (bytes <= device.properties.sharedMemPerBlock) return;
   const std::size_t limit = shared_memory_limit(device);
   if (bytes > limit) {
-    throw std::runtime_error("the launch needs " + std::to_string(bytes) +
-                             " bytes of shared memory, and this device allows " +
-                             std::to_string(limit) + ". Choose a smaller tile or shape.");
+    throw DoesNotFit("the launch needs " + std::to_string(bytes) +
+                     " bytes of shared memory, and this device allows " + std::to_string(limit) +
+                     ". Choose a smaller tile or shape.");
   }
   HIP_CHECK(hipFuncSetAttribute(reinterpret_cast<const void*>(kernel),
                                 hipFuncAttributeMaxDynamicSharedMemorySize,
-                                static_cast<int>(bytes)));
+                                static_cast<int>(dynamic_bytes)));
 }

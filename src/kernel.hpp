@@ -30,7 +30,7 @@ inline TileLayout padded_tile(int side) {
 static __global__ void transpose_kernel(float* out, const float* in, Shape shape,
                                         TileLayout layout) {
   HIP_DYNAMIC_SHARED(float, tile)  // No size here: the launch gives it.
-  const Patch patch = patch_of_block(shape, layout.side);
+  const Patch patch = patch_of_block(shape, layout.side, layout.side);
   const int x = static_cast<int>(threadIdx.x);
   const int y = static_cast<int>(threadIdx.y);
 
@@ -53,7 +53,8 @@ inline void launch_transpose(const Device& device, float* d_out, const float* d_
                              TileLayout layout) {
   allow_shared_bytes(device, transpose_kernel, layout.bytes());
   if (shape.empty()) return;  // An empty grid is an error.
-  hipLaunchKernelGGL(transpose_kernel, grid_of_patches(shape, layout.side), layout.block(),
+  hipLaunchKernelGGL(transpose_kernel, grid_of_patches(shape, layout.side, layout.side),
+                     layout.block(),
                      layout.bytes(),  // The size of `tile`, in bytes, for each block.
                      nullptr, d_out, d_in, shape, layout);
   HIP_CHECK(hipGetLastError());

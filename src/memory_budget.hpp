@@ -8,15 +8,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <fstream>
-#include <stdexcept>
 #include <string>
 
 #include "device.hpp"
 #include "hip_check.hpp"
-
-struct DoesNotFit : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 inline std::size_t available_host_bytes() {
   std::size_t available = SIZE_MAX;

@@ -1,4 +1,4 @@
-// Cuts a matrix into square patches, one per block. Those at the bottom and right edges are
+// Cuts a matrix into patches, one per block. Those at the bottom and right edges are
 // smaller.
 #pragma once
 
@@ -15,9 +15,9 @@ constexpr int block_rows = 8;
 
 // x counts patches down the input, so that consecutive blocks write adjacent output. y counts them
 // across, and carries into z because it stops at 65,535.
-inline dim3 grid_of_patches(Shape shape, int side) {
-  const std::size_t down = (shape.rows + side - 1) / side;
-  const std::size_t across = (shape.cols + side - 1) / side;
+inline dim3 grid_of_patches(Shape shape, int height, int width) {
+  const std::size_t down = (shape.rows + height - 1) / height;
+  const std::size_t across = (shape.cols + width - 1) / width;
   const std::size_t layers = across / 65535 + 1;
   if (down > INT32_MAX || layers > 65535) {
     throw std::runtime_error(
@@ -38,8 +38,9 @@ __device__ inline int length_inside(std::size_t start, int side, std::size_t end
   return start < end ? static_cast<int>(end - start) : 0;
 }
 
-__device__ inline Patch patch_of_block(Shape shape, int side) {
-  const std::size_t top = std::size_t{blockIdx.x} * side;
-  const std::size_t left = std::size_t{blockIdx.z * gridDim.y + blockIdx.y} * side;
-  return {top, left, length_inside(top, side, shape.rows), length_inside(left, side, shape.cols)};
+__device__ inline Patch patch_of_block(Shape shape, int height, int width) {
+  const std::size_t top = std::size_t{blockIdx.x} * height;
+  const std::size_t left = std::size_t{blockIdx.z * gridDim.y + blockIdx.y} * width;
+  return {top, left, length_inside(top, height, shape.rows),
+          length_inside(left, width, shape.cols)};
 }

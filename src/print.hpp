@@ -16,7 +16,7 @@ inline void print_launch(Shape shape, TileLayout layout) {
   if (shape.empty()) {
     std::printf("grid      none: the matrix is empty\n");
   } else {
-    const dim3 grid = grid_of_patches(shape, layout.side);
+    const dim3 grid = grid_of_patches(shape, layout.side, layout.side);
     std::printf("grid      %u x %u x %u blocks\n", grid.x, grid.y, grid.z);
   }
   std::printf("block     %u x %u threads\n", layout.block().x, layout.block().y);

@@ -15,9 +15,10 @@
 
 // 0, 1, 2, ... in reading order. Floats count exactly only up to 2^24, so the numbers start again
 // just below it, at a prime, which no power-of-two indexing error is a multiple of.
-inline std::vector<float> numbered_matrix(Shape shape) {
-  std::vector<float> matrix(shape.elements());
-  for (std::size_t i = 0; i < matrix.size(); ++i) matrix[i] = static_cast<float>(i % 16777213);
+template <typename T = float>
+std::vector<T> numbered_matrix(Shape shape, std::size_t period = 16777213) {
+  std::vector<T> matrix(shape.elements());
+  for (std::size_t i = 0; i < matrix.size(); ++i) matrix[i] = static_cast<T>(i % period);
   return matrix;
 }
 

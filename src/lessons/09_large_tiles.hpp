@@ -1,0 +1,40 @@
+// The best tile depends on the GPU, and a dynamic tile lets one binary try them all. A large one
+// needs the opt-in (allow_shared_bytes, in ../device.hpp) and leaves room for fewer blocks.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <cstddef>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "05_dynamic_tile.hpp"
+#include "device.hpp"
+#include "kernel.hpp"
+#include "runner.hpp"
+
+inline int blocks_per_multiprocessor(const Device& device, TileLayout layout) {
+  allow_shared_bytes(device, transpose_kernel, layout.bytes());
+  int blocks = 0;
+  HIP_CHECK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, transpose_kernel,
+                                                         layout.side * block_rows, layout.bytes()));
+  return blocks;
+}
+
+inline void lesson_large_tiles(Runner& run) {
+  const std::size_t limit = shared_memory_limit(run.device);
+  std::printf("     a block may have %zu bytes, or %zu by opting in\n",
+              run.device.properties.sharedMemPerBlock, limit);
+  const std::vector<int> sweep{8, 16, 32, 48, 64, 96, 128};
+  for (const int side : run.chosen_tile ? std::vector<int>{run.tile()} : sweep) {
+    const TileLayout layout = padded_tile(side);
+    std::string step =
+        "tile " + std::to_string(side) + ", " + std::to_string(layout.bytes()) + " bytes";
+    if (run.device.is_gpu() && layout.bytes() <= limit) {
+      step +=
+          ", " + std::to_string(blocks_per_multiprocessor(run.device, layout)) + " blocks at once";
+    }
+    run.transpose(step, sample_kernel_with(run.device, layout));
+  }
+}
