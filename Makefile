@@ -48,6 +48,9 @@ exe: src/main.cpp $(HEADERS) $(BUILD)/command
 $(BUILD)/lessons $(BUILD)/bench: $(BUILD)/%: src/%/main.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) -Isrc $< -o $@ $(LDLIBS)
 
+$(BUILD)/mistake_%: src/mistakes/%.cpp $(HEADERS) $(BUILD)/command
+	$(COMPILE) $< -o $@
+
 # Rewritten, and so newer than the programs, whenever the compiler line changes.
 $(BUILD)/command: FORCE
 	@echo "platform: $(PLATFORM)"

@@ -130,14 +130,15 @@ bool launch_stopped() {
 #define ATOMIC_COMPARE(bits, T, name)                            \
   ATOMIC_HOOK(bits, bool, name, (T * at, T * expected, T value), \
               compare_exchange_n(at, expected, value, false, order, order))
-#define ATOMIC_HOOKS(bits, T)                                                            \
-  ATOMIC_HOOK(bits, T, load, (const T* at), load_n(at, order))                           \
-  ATOMIC_HOOK(bits, void, store, (T * at, T value), store_n(at, value, order))           \
-  ATOMIC_HOOK(bits, T, exchange, (T * at, T value), exchange_n(at, value, order))        \
-  ATOMIC_UPDATE(bits, T, fetch_add)                                                      \
-  ATOMIC_UPDATE(bits, T, fetch_sub)                                                      \
-  ATOMIC_UPDATE(bits, T, fetch_and) ATOMIC_UPDATE(bits, T, fetch_or)                     \
-      ATOMIC_UPDATE(bits, T, fetch_xor) ATOMIC_COMPARE(bits, T, compare_exchange_strong) \
+#define ATOMIC_HOOKS(bits, T)                                                     \
+  ATOMIC_HOOK(bits, T, load, (const T* at), load_n(at, order))                    \
+  ATOMIC_HOOK(bits, void, store, (T * at, T value), store_n(at, value, order))    \
+  ATOMIC_HOOK(bits, T, exchange, (T * at, T value), exchange_n(at, value, order)) \
+  ATOMIC_UPDATE(bits, T, fetch_add)                                               \
+  ATOMIC_UPDATE(bits, T, fetch_sub)                                               \
+  ATOMIC_UPDATE(bits, T, fetch_and)                                               \
+  ATOMIC_UPDATE(bits, T, fetch_or) ATOMIC_UPDATE(bits, T, fetch_xor)              \
+      ATOMIC_COMPARE(bits, T, compare_exchange_strong)                            \
           ATOMIC_COMPARE(bits, T, compare_exchange_weak)
 
 constexpr int order = __ATOMIC_SEQ_CST;
