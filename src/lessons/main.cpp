@@ -47,9 +47,9 @@ Verifies each lesson's kernels and, on a GPU, times them.
 static int run_lessons(const CommandLine& command_line) {
   const auto only = command_line.number("lesson", 1, lesson_count);
   if (command_line.has("csv") && !current_device().is_gpu()) {
-throw std::runtime_error("--csv records speeds, and only a GPU is timed");
-}
-Runner runner(command_line);
+    throw std::runtime_error("--csv records speeds, and only a GPU is timed");
+  }
+  Runner runner(command_line);
   for (int number = only.value_or(1); number <= only.value_or(lesson_count); ++number) {
     runner.begin_lesson(number, lessons[number - 1].title);
     lessons[number - 1].run(runner);

@@ -59,7 +59,7 @@ class Checker {
 
   void phase_ends() {
     traffic_.warp_ends();
-    check_barrier();
+    if (!launch_.stopped) check_barrier();
     if (!launch_.stopped) history_.phase_ends();
   }
 

@@ -137,9 +137,9 @@ bool launch_stopped() {
   ATOMIC_UPDATE(bits, T, fetch_add)                                               \
   ATOMIC_UPDATE(bits, T, fetch_sub)                                               \
   ATOMIC_UPDATE(bits, T, fetch_and)                                               \
-  ATOMIC_UPDATE(bits, T, fetch_or) ATOMIC_UPDATE(bits, T, fetch_xor)              \
-      ATOMIC_COMPARE(bits, T, compare_exchange_strong)                            \
-          ATOMIC_COMPARE(bits, T, compare_exchange_weak)
+  ATOMIC_UPDATE(bits, T, fetch_or)                                                \
+  ATOMIC_UPDATE(bits, T, fetch_xor)                                               \
+  ATOMIC_COMPARE(bits, T, compare_exchange_strong) ATOMIC_COMPARE(bits, T, compare_exchange_weak)
 
 constexpr int order = __ATOMIC_SEQ_CST;
 

@@ -2,8 +2,9 @@
 // A phase is the time between two barriers. Within one, the threads run in turn.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <map>
 #include <set>
 #include <string>
@@ -35,13 +36,11 @@ class SharedHistory {
     std::vector<Byte>& all = bytes_[region.start];
     all.resize(region.bytes);
     Byte* const first = &all[access.address - region.start];
-    const Touch now{phase_, access.site, access.thread};
+    const Touch now{phase_, access.site, access.thread, access.is_range ? 1 : access.bytes};
     const auto concurrent = [&](const Touch& other) {
       return other.phase == phase_ && other.thread != now.thread;
     };
 
-    std::size_t unwritten = 0;
-    const Byte* last_unwritten = nullptr;
     for (Byte* byte = first; byte != first + access.bytes; ++byte) {
       if (access.is_store) {
         if (concurrent(byte->read)) report_race(access, region, byte->read, "reads");
@@ -52,17 +51,13 @@ class SharedHistory {
         byte->write = now;
       } else {
         if (concurrent(byte->write)) report_race(access, region, byte->write, "writes");
-        if (byte->write.phase < block_start_) {
-          ++unwritten;
-          last_unwritten = byte;
-        }
+
         if (byte->read.phase != phase_) byte->read = now;  // The first reader speaks for them all.
       }
     }
-    // A struct's padding is never written, and copying it does no harm.
-    if (unwritten == access.bytes || (unwritten > 0 && !access.is_range)) {
-      unwritten_reads_.push_back({access, &region, last_unwritten});
-    }
+    if (access.is_store) return;
+    if (const Byte* byte = unwritten_among(first, access.bytes))
+      unwritten_reads_.push_back({access, &region, byte});
   }
 
   // Threads may all store the same value, as they do to raise a flag.
@@ -92,6 +87,7 @@ class SharedHistory {
     std::uint64_t phase;
     Site site;
     unsigned thread;
+    std::size_t width;
   };
   struct Byte {
     Touch write, read;
@@ -108,6 +104,18 @@ class SharedHistory {
     const Region* region;
     const Byte* byte;
   };
+
+  // A gap narrower than the widest thing written beside it is a struct's padding, and harmless.
+  const Byte* unwritten_among(const Byte* first, std::size_t count) const {
+    std::size_t widest = 1;
+    for (const Byte* byte = first; byte != first + count; ++byte) {
+      if (byte->write.phase >= block_start_) widest = std::max(widest, byte->write.width);
+    }
+    const Byte* const gap = std::search_n(
+        first, first + count, widest, block_start_,
+        [](const Byte& byte, std::uint64_t start) { return byte.write.phase < start; });
+    return gap == first + count ? nullptr : gap;
+  }
 
   void report_race(const Access& access, const Region& region, const Touch& other,
                    const char* verb) {
