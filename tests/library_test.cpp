@@ -16,7 +16,7 @@ template <typename T>
 class Element : public OnDevice {};
 
 using Elements =
-    testing::Types<std::uint8_t, std::uint16_t, float, double, uint4, Packed<char, 2>,
+    testing::Types<std::uint8_t, std::uint16_t, float, double, Wide, Packed<char, 2>,
                    Packed<char, 16>, Packed<std::int16_t, 4>, Packed<float, 2>, Packed<double, 2>>;
 TYPED_TEST_SUITE(Element, Elements, );
 
@@ -51,8 +51,8 @@ TEST_F(Library, LongAndNarrow) {
 
 // A budget of one byte makes the smallest tiles.
 TEST_F(Library, MoreThan65535Tiles) {
-  EXPECT_EQ(run_trial<uint4>({{1, 65537}, 0, 0, 0, 0, 512, 1}).faults, "");
-  EXPECT_EQ(run_trial<uint4>({{131075, 1}, 0, 0, 0, 0, 512, 1}).faults, "");
+  EXPECT_EQ(run_trial<Wide>({{1, 65537}, 0, 0, 0, 0, 512, 1}).faults, "");
+  EXPECT_EQ(run_trial<Wide>({{131075, 1}, 0, 0, 0, 0, 512, 1}).faults, "");
 }
 
 // The last tile holds only halo, and the rows that do not reach into it must write nothing.

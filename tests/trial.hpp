@@ -20,6 +20,10 @@ struct Packed {
   Part parts[count];
 };
 
+struct alignas(16) Wide {
+  double parts[2];
+};
+
 struct Trial {
   Shape shape;
   std::size_t in_gap = 0, out_gap = 0;        // Elements between rows.

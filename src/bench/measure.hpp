@@ -22,6 +22,10 @@
 #include "timer.hpp"
 #include "verify.hpp"
 
+struct alignas(16) Complex {
+  double real, imaginary;
+};
+
 struct Seconds {
   double library, copy;
   std::optional<double> geam;
@@ -113,6 +117,6 @@ inline Seconds measure(Bench& bench, const Case& job) {
     case 8:
       return measure_as<double>(bench, job);
     default:
-      return measure_as<double2>(bench, job);
+      return measure_as<Complex>(bench, job);
   }
 }

@@ -45,7 +45,7 @@ int fails() {
 
 int main() try {
   return fails<std::uint8_t>() + fails<std::uint16_t>() + fails<float>() + fails<double>() +
-         fails<uint4>() + fails<Packed<char, 4>>() + fails<Packed<float, 4>>();
+         fails<Wide>() + fails<Packed<char, 4>>() + fails<Packed<float, 4>>();
 } catch (const std::exception& error) {
   std::printf("%s\n", error.what());
   return 1;
