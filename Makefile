@@ -46,7 +46,7 @@ exe: src/main.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) $< -o $@
 
 $(BUILD)/lessons $(BUILD)/bench: $(BUILD)/%: src/%/main.cpp $(HEADERS) $(BUILD)/command
-	$(COMPILE) -Isrc $< -o $@ $(LDLIBS)
+	$(COMPILE) -Isrc $< -o $@ -lpthread $(LDLIBS)
 
 $(BUILD)/mistake_%: src/mistakes/%.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) $< -o $@

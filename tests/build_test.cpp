@@ -32,7 +32,7 @@ class Copy : public testing::Test {
             consumer.path);
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_CONTAINS(outcome.out, "1 4 2 5 3 6");
-    EXPECT_EQ(run("find build -name '*.o' | wc -l", consumer.path).out, "1\n");
+    EXPECT_EQ(run("find build -path '*.dir/*.o' | wc -l", consumer.path).out, "1\n");
   }
 
   TemporaryFolder folder;

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <dynamic_shared/transpose.hpp>
@@ -59,6 +61,26 @@ class HostCopy {
   std::vector<unsigned char> memory_;
 };
 
+// The faults that the verifier finds, with a band of output rows for each host thread.
+template <typename T>
+std::string faults_in(const T* out, const T* in, Shape shape, bool guards_intact) {
+  const std::size_t band = shape.cols / std::max(std::thread::hardware_concurrency(), 1U) + 1;
+  std::vector<std::future<Verdict>> verdicts;
+  for (std::size_t top = 0; top < shape.cols; top += band) {
+    verdicts.push_back(std::async(std::launch::async, [=] {
+      return verify(
+          out + top * shape.rows, {std::min(band, shape.cols - top), shape.rows}, guards_intact,
+          [=](std::size_t row, std::size_t col) { return in[col * shape.cols + top + row]; });
+    }));
+  }
+  for (std::size_t i = 0; i < verdicts.size(); ++i) {
+    const Verdict verdict = verdicts[i].get();
+    if (!verdict.passed())
+      return "counting from row " + std::to_string(i * band) + ":\n" + verdict.faults();
+  }
+  return "";
+}
+
 struct Bench {
   Device device = current_device();
   Geam geam;
@@ -85,8 +107,8 @@ Seconds measure_as(Bench& bench, const Case& job) {
     d_out.poison();
     transpose(d_out.data() + job.offset, d_in.data() + job.offset);
     const T* const h_out = bench.output.of(d_out.data() + job.offset, job.bytes());
-    const Verdict verdict = verify_transpose(h_out, h_in, shape, d_out.guards_intact());
-    if (!verdict.passed()) throw std::runtime_error(name + " is wrong:\n" + verdict.faults());
+    const std::string faults = faults_in(h_out, h_in, shape, d_out.guards_intact());
+    if (!faults.empty()) throw std::runtime_error(name + " is wrong, " + faults);
     const auto launch = [&] {
       const std::size_t start = ++turn % places * stride / sizeof(T) + job.offset;
       transpose(d_out.data() + start, d_in.data() + start);
