@@ -72,9 +72,9 @@ hipError_t gather(const Job<Unit, parts>& job, hipStream_t stream) {
   const int pitch =
       static_cast<int>(flat ? job.in_ld : spaced + ((job.in_ld - spaced) & (size - 1)));
 
-  // Short rows make a taller tile: it takes 16 KiB to keep enough loads in flight.
-  const int usual_height =
-      std::max(element_bytes <= 2 ? 128 : 64, 16 * 1024 / int{sizeof(Unit)} / pitch);
+  // These heights measured best. Short rows get more: it takes 16 KiB to keep enough loads going.
+  constexpr int least_height = element_bytes == 1 ? 160 : element_bytes == 2 ? 128 : 64;
+  const int usual_height = std::max(least_height, 16 * 1024 / int{sizeof(Unit)} / pitch);
   const int tallest = std::min(usual_height, job.tile_budget / element_bytes / width);
   const int height = even_side(job.rows + halo, tallest, boundary / parts);
   const int tile_rows = static_cast<int>(std::min<std::int64_t>(height + halo, job.rows));
