@@ -69,8 +69,8 @@ check:
 test:
 	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }
 	cmake -S . -B $(BUILD)/$(PLATFORM) -DDYNAMIC_SHARED_PLATFORM=$(PLATFORM) '-DDYNAMIC_SHARED_ARCH=$(ARCH)'
-	MAKEFLAGS= cmake --build $(BUILD)/$(PLATFORM) --parallel $$(nproc)
-	@MAKEFLAGS= $(WITH_ARGS) ctest --test-dir $(BUILD)/$(PLATFORM) --output-on-failure --parallel $$(nproc)
+	MAKEFLAGS= MAKELEVEL= cmake --build $(BUILD)/$(PLATFORM) --parallel $$(nproc)
+	@$(WITH_ARGS) ctest --test-dir $(BUILD)/$(PLATFORM) --output-on-failure --parallel $$(nproc)
 
 clean:
 	rm -rf exe $(BUILD)

@@ -82,7 +82,8 @@ Verdict verify(const T* out, Shape shape, bool guards_intact, ExpectedAt expecte
         for (std::size_t col = left; col < std::min(left + side, shape.cols); ++col) {
           const std::size_t index = row * shape.cols + col;
           const T expected = expected_at(row, col);
-          if (std::memcmp(static_cast<const void*>(out + index), &expected, sizeof(T)) != 0) {
+          // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): bits are what matter
+          if (std::memcmp(out + index, &expected, sizeof(T)) != 0) {
             verdict.add_mismatch(index, shape, out[index], expected);
           }
         }

@@ -62,7 +62,7 @@ TEST_F(Make, FollowsTheGpuThatIsPresent) {
 }
 
 TEST_F(Make, ArgumentsAndFileNamesStayText) {
-  mock("compiler", "printf '#!/bin/sh\\nprintf \"[%%s]\" \"$@\"' >exe; chmod +x exe");
+  mock("compiler", R"(printf '#!/bin/sh\nprintf "[%%s]" "$@"' >exe; chmod +x exe)");
   const Outcome outcome =
       make("run PLATFORM=cpu CXX=compiler " + quote("ARGS='a b' $(shell touch x) `y`;*"));
   EXPECT_CONTAINS(outcome.out, "[a b][$(shell][touch][x)][`y`;*]");

@@ -64,13 +64,14 @@ TEST(CpuRuntime, BarriersHoldInThreeDimensions) {
 
 TEST(CpuRuntime, RefusesCopiesBeyondAnAllocation) {
   const DeviceBuffer<char> device(8);
-  std::vector<char> memory(9);
-  char* const host = memory.data();
+  char host[9] = {};
   void* too_large = nullptr;
+  void* volatile not_allocated = host;  // volatile, or g++ warns of a free that never happens.
+  EXPECT_EQ(hipFree(not_allocated), hipErrorInvalidValue);
   EXPECT_EQ(hipMemcpy(device.data(), host, 9, hipMemcpyHostToDevice), hipErrorInvalidValue);
   EXPECT_EQ(hipMemcpy(device.data(), host, 8, hipMemcpyDeviceToHost), hipErrorInvalidValue);
   EXPECT_EQ(hipMemset(device.data() + 1, 0, 8), hipErrorInvalidValue);
-  EXPECT_EQ(hipFree(host), hipErrorInvalidValue);
+
   EXPECT_EQ(hipMalloc(&too_large, std::size_t{1} << 60), hipErrorOutOfMemory);
   EXPECT_EQ(hipGetLastError(), hipErrorOutOfMemory);
 }

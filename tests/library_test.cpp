@@ -30,7 +30,7 @@ TYPED_TEST(Element, RandomShapesPitchesAndOffsets) {
     ASSERT_EQ(result.faults, "") << trial.text();
     reached.insert(result.kernel);
   }
-  EXPECT_EQ(reached.size(), sizeof(TypeParam) == alignof(TypeParam) ? 3U : 2U);
+  EXPECT_EQ(reached.size(), kernels_for<TypeParam>);
 }
 
 TYPED_TEST(Element, ShapesThatBrokeOtherTransposes) {
@@ -40,6 +40,30 @@ TYPED_TEST(Element, ShapesThatBrokeOtherTransposes) {
   }
   EXPECT_EQ(run_trial<TypeParam>({{64, 64}, 0, 0, 1, 0}).faults, "");
   EXPECT_EQ(run_trial<TypeParam>({{64, 64}, 0, 0, 0, 1}).faults, "");
+}
+
+// Planning touches no memory, so this reaches far more shapes, and far larger ones.
+TYPED_TEST(Element, EveryPlanFitsABlock) {
+  namespace detail = dynamic_shared::detail;
+  std::mt19937 random(1);
+  const auto side = [&] { return 1 + random() % (std::size_t{1} << random() % 24); };
+  const auto sometimes = [&] { return random() % 2 * (random() % 4 << random() % 8); };
+  alignas(256) static char memory[385 * 16];
+  const auto pointer = [&] {
+    return reinterpret_cast<TypeParam*>(memory + sometimes() * alignof(TypeParam));
+  };
+  for (int i = 0; i < 300000; ++i) {
+    const Shape shape{side(), side()};
+    auto* const out = pointer();
+    const auto job = detail::job_for<alignof(TypeParam)>(
+        out, shape.rows + sometimes(), pointer(), shape.cols + sometimes(), shape.rows, shape.cols);
+    const auto fits = [](const auto& plan) {
+      return plan.loads.threads <= 1024 && plan.shared_bytes <= 49152;
+    };
+    const bool scatters = detail::choose(job) == Kernel::scatter;
+    ASSERT_TRUE(scatters ? fits(detail::plan_scatter(job)) : fits(detail::plan_gather(job)))
+        << shape.text() << ", pitches " << job.in_ld << " " << job.out_ld;
+  }
 }
 
 using Library = OnDevice;

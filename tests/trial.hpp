@@ -7,6 +7,7 @@
 #include <iterator>
 #include <random>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <dynamic_shared/transpose.hpp>
@@ -23,6 +24,10 @@ struct Packed {
 struct alignas(16) Wide {
   double parts[2];
 };
+
+// An element that moves in parts never takes the squares kernel.
+template <typename T>
+constexpr std::size_t kernels_for = std::alignment_of_v<T> == sizeof(T) ? 3 : 2;
 
 struct Trial {
   Shape shape;

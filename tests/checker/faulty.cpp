@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+extern __shared__ float dynamic[];
+
 __global__ void two_dimensions(float* /*out*/) {
   extern __shared__ float rows[][17];
   // finds: shared access out of bounds
@@ -12,15 +14,13 @@ __global__ void two_dimensions(float* /*out*/) {
 }
 
 __global__ void before_the_start(float* /*out*/) {
-  extern __shared__ float slots[];
   // finds: shared access out of bounds
-  slots[static_cast<int>(threadIdx.x) - 1] = 1;
+  dynamic[static_cast<int>(threadIdx.x) - 1] = 1;
 }
 
 __global__ void last_byte_missing(float* /*out*/) {
-  extern __shared__ float slots[];
   // finds: shared access out of bounds
-  slots[threadIdx.x] = 1;
+  dynamic[threadIdx.x] = 1;
 }
 
 __global__ void into_the_next_static_array(float* out) {
@@ -81,12 +81,11 @@ __global__ void two_writers(float* /*out*/) {
 }
 
 __global__ void one_byte_of_overlap(float* out) {
-  extern __shared__ float slots[];
-  if (threadIdx.x == 0) slots[0] = 1;
+  if (threadIdx.x == 0) dynamic[0] = 1;
   __syncthreads();
-  if (threadIdx.x == 0) reinterpret_cast<char*>(slots)[3] = 0;
+  if (threadIdx.x == 0) reinterpret_cast<char*>(dynamic)[3] = 0;
   // finds: race on shared memory
-  if (threadIdx.x == 1) out[0] = slots[0];
+  if (threadIdx.x == 1) out[0] = dynamic[0];
 }
 
 __global__ void race_inside_the_standard_library(float* /*out*/) {
@@ -107,7 +106,7 @@ __global__ void written_by_an_earlier_block(float* out) {
 
 __global__ void vector_partly_written(float* out) {
   __shared__ float4 slot;
-  slot.x = slot.y = slot.z = 1;
+  if (threadIdx.x == 0) slot.x = slot.y = slot.z = 1;
   __syncthreads();
   // finds: uninitialised read of shared memory
   const float4 copy = slot;

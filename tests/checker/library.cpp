@@ -31,8 +31,8 @@ template <typename T>
 int fails() {
   std::mt19937 random(sizeof(T));
   std::set<dynamic_shared::detail::Kernel> reached;
-  const std::size_t kernels = sizeof(T) == alignof(T) ? 3 : 2;
-  for (int i = 0; i < 25 || reached.size() < kernels; ++i) {
+
+  for (int i = 0; i < 25 || reached.size() < kernels_for<T>; ++i) {
     const Trial trial = random_trial(random, sizeof(T), 70000 / sizeof(T));
     const TrialResult result = run_trial<T, ExactFence>(trial);
     reached.insert(result.kernel);

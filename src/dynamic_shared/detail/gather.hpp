@@ -9,6 +9,7 @@
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include "job.hpp"
@@ -25,6 +26,7 @@ struct GatherPlan {
   Swizzle swizzle;
   LoadPlan loads;
   StorePlan stores;
+  std::size_t shared_bytes;
 };
 
 template <typename Unit, int parts>
@@ -52,7 +54,7 @@ __global__ void __launch_bounds__(1024) gather_kernel(Job<Unit, parts> job, Gath
 }
 
 template <typename Unit, int parts>
-hipError_t gather(const Job<Unit, parts>& job, hipStream_t stream) {
+GatherPlan plan_gather(const Job<Unit, parts>& job) {
   constexpr int size = per_vector<Unit>;
   constexpr int element_bytes = Job<Unit, parts>::element_bytes;
 
@@ -80,17 +82,20 @@ hipError_t gather(const Job<Unit, parts>& job, hipStream_t stream) {
   const int tile_rows = static_cast<int>(std::min<std::int64_t>(height + halo, job.rows));
 
   const int shift = worst_misalignment(job.in, job.in_ld, size);
-  const GatherPlan plan{{height, width, job.cols < job.rows},
-                        halo,
-                        pitch,
-                        flat,
-                        swizzle_for<Unit>(pitch),
-                        flat ? plan_loads<Unit>(1, tile_rows * pitch, shift)
-                             : plan_loads<Unit>(tile_rows, width * parts, shift),
-                        {Divisor(height * parts / size), boundary}};
+  const LoadPlan loads = flat ? plan_loads<Unit>(1, tile_rows * pitch, shift)
+                              : plan_loads<Unit>(tile_rows, width * parts, shift);
+  const StorePlan stores{Divisor(height * parts / size), boundary};
+  const Tiling tiling{height, width, job.cols < job.rows};
+  const std::size_t bytes = tile_bytes<Unit>(tile_rows * pitch + 2 * size);
+  return {tiling, halo, pitch, flat, swizzle_for<Unit>(pitch), loads, stores, bytes};
+}
+
+template <typename Unit, int parts>
+hipError_t gather(const Job<Unit, parts>& job, hipStream_t stream) {
+  const GatherPlan plan = plan_gather(job);
   hipLaunchKernelGGL(HIP_KERNEL_NAME(gather_kernel<Unit, parts>),
-                     plan.tiling.grid(job.rows + halo, job.cols), plan.loads.threads,
-                     tile_bytes<Unit>(tile_rows * pitch + 2 * size), stream, job, plan);
+                     plan.tiling.grid(job.rows + plan.halo, job.cols), plan.loads.threads,
+                     plan.shared_bytes, stream, job, plan);
   return hipGetLastError();
 }
 

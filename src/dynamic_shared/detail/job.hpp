@@ -44,8 +44,7 @@ constexpr int round_up(int count, int multiple) {
   return divide_up(count, multiple) * multiple;
 }
 
-// The side that cuts `length` most evenly: a multiple of `multiple`, and at most `most` if it can
-// be.
+// The multiple of `multiple` that cuts `length` most evenly, without passing `most` if possible.
 inline int even_side(std::int64_t length, int most, int multiple) {
   const std::int64_t tiles = divide_up(length, std::max(most / multiple, 1) * multiple);
   return round_up(static_cast<int>((length + tiles - 1) / tiles), multiple);

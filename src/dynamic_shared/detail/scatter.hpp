@@ -5,6 +5,7 @@
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include "job.hpp"
@@ -19,6 +20,7 @@ struct ScatterPlan {
   Swizzle swizzle;
   LoadPlan loads;
   StorePlan stores;
+  std::size_t shared_bytes;
 };
 
 template <typename Unit, int parts>
@@ -44,7 +46,7 @@ constexpr int most_rows_to_scatter(int element_bytes) {
 }
 
 template <typename Unit, int parts>
-hipError_t scatter(const Job<Unit, parts>& job, hipStream_t stream) {
+ScatterPlan plan_scatter(const Job<Unit, parts>& job) {
   constexpr int size = per_vector<Unit>;
   constexpr int element_bytes = Job<Unit, parts>::element_bytes;
 
@@ -55,15 +57,19 @@ hipError_t scatter(const Job<Unit, parts>& job, hipStream_t stream) {
   const int units = width * pitch;
   const int slack = round_up(divide_up(size - 1, parts) * pitch, size);
   const int out_shift = worst_misalignment(job.out, units, per_sector<Unit>);
-  const ScatterPlan plan{
-      {height, width, false},
-      slack,
-      swizzle_for<Unit>(pitch),
-      plan_loads<Unit>(height, width * parts, worst_misalignment(job.in, job.in_ld, size)),
-      {Divisor(divide_up(units + out_shift, size)), per_sector<Unit>}};
+  const LoadPlan loads =
+      plan_loads<Unit>(height, width * parts, worst_misalignment(job.in, job.in_ld, size));
+  const StorePlan stores{Divisor(divide_up(units + out_shift, size)), per_sector<Unit>};
+  const std::size_t bytes = tile_bytes<Unit>(units + 2 * slack + size);
+  return {{height, width, false}, slack, swizzle_for<Unit>(pitch), loads, stores, bytes};
+}
+
+template <typename Unit, int parts>
+hipError_t scatter(const Job<Unit, parts>& job, hipStream_t stream) {
+  const ScatterPlan plan = plan_scatter(job);
   hipLaunchKernelGGL(HIP_KERNEL_NAME(scatter_kernel<Unit, parts>),
-                     plan.tiling.grid(job.rows, job.cols), plan.loads.threads,
-                     tile_bytes<Unit>(units + 2 * slack + size), stream, job, plan);
+                     plan.tiling.grid(job.rows, job.cols), plan.loads.threads, plan.shared_bytes,
+                     stream, job, plan);
   return hipGetLastError();
 }
 

@@ -119,6 +119,7 @@ bool launch_stopped() {
     watch(CALLER, at, bytes, true, false);  \
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 // Atomics go on working in host code, which needs them for shared_ptr and the like.
 #define ATOMIC_HOOK(bits, result, name, parameters, ...)               \
   result __tsan_atomic##bits##_##name parameters {                     \
@@ -140,6 +141,8 @@ bool launch_stopped() {
   ATOMIC_UPDATE(bits, T, fetch_or)                                                \
   ATOMIC_UPDATE(bits, T, fetch_xor)                                               \
   ATOMIC_COMPARE(bits, T, compare_exchange_strong) ATOMIC_COMPARE(bits, T, compare_exchange_weak)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr int order = __ATOMIC_SEQ_CST;
 
