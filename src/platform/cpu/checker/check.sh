@@ -53,5 +53,6 @@ objcopy --redefine-sym={memcpy=checker_memcpy,memmove=checker_memmove,memset=che
 wait "$library_build"
 
 # norelro: the loader cannot protect a segment whose thread-local data is so widely aligned.
-g++ -no-pie -Wl,-z,norelro -pthread "$work/program.o" -L"$tools" -lchecker -o "$work/program"
+"${compile[@]}" -no-pie -Wl,-z,norelro -pthread "$work/program.o" "$here/dynamic_buffer.cpp" \
+  -L"$tools" -lchecker -o "$work/program"
 LD_LIBRARY_PATH=$tools${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "$work/program" "$@"

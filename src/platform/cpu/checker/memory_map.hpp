@@ -14,11 +14,6 @@
 #include "binutils.hpp"
 #include "sites.hpp"
 
-// Every `extern __shared__` array. Far larger than any launch, so that an overrun stays in it.
-extern "C" {
-alignas(1024) inline thread_local char checker_dynamic_shared[1 << 20];
-}
-
 namespace checker {
 
 inline Address address_of(const void* pointer) {
@@ -59,9 +54,10 @@ class MemoryMap {
   void launch_begins(std::size_t dynamic_bytes) {
     if (per_block_.empty()) read_symbols();
     regions_ = per_block_;
-    for (Region& region : regions_) region.start += address_of(&threadIdx) - thread_idx_offset_;
-    regions_.push_back({Region::Kind::dynamic_shared, address_of(checker_dynamic_shared),
-                        dynamic_bytes, "dynamic shared memory"});
+    for (Region& region : regions_) {
+      region.start += address_of(&threadIdx) - thread_idx_offset_;
+      if (region.kind == Region::Kind::dynamic_shared) region.bytes = dynamic_bytes;
+    }
     regions_.insert(regions_.end(), allocations_.begin(), allocations_.end());
   }
 
@@ -75,7 +71,7 @@ class MemoryMap {
   // What a stray access was most likely meant for, if anything is near.
   [[nodiscard]] const Region* nearest(Address address) const {
     const Region* best = nullptr;
-    std::size_t least = sizeof checker_dynamic_shared / 2;
+    std::size_t least = std::size_t{512} * 1024;
     for (const Region& region : regions_) {
       // An index overshoots more often, and further, than it goes negative.
       const std::size_t weight = address < region.start ? 16 : 1;
@@ -110,12 +106,17 @@ class MemoryMap {
       if (name == "_end") end_ = value;
       if (name == "threadIdx") thread_idx_offset_ = value;
       if (type != std::string("TLS") || size == 0 || value % 65536 != 0) continue;
-      const bool builtin =
-          name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
-      per_block_.push_back({builtin ? Region::Kind::builtin : Region::Kind::static_shared, value,
-                            static_cast<std::size_t>(size),
-                            "static shared '" + name.substr(name.rfind(':') + 1) + "'"});
+      per_block_.push_back(region_of(name, value, size));
     }
+  }
+
+  static Region region_of(const std::string& name, Address offset, std::size_t bytes) {
+    if (name == "checker_dynamic_shared")
+      return {Region::Kind::dynamic_shared, offset, 0, "dynamic shared memory"};
+    const bool builtin =
+        name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
+    return {builtin ? Region::Kind::builtin : Region::Kind::static_shared, offset, bytes,
+            "static shared '" + name.substr(name.rfind(':') + 1) + "'"};
   }
 
   std::vector<Region> per_block_, allocations_, regions_;
