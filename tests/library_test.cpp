@@ -73,6 +73,12 @@ TEST_F(Library, LongAndNarrow) {
   EXPECT_EQ(run_trial<float>({{4, 1048561}}).faults, "");
 }
 
+TEST_F(Library, SquaresCutShortInsideAlignedRows) {
+  const TrialResult result = run_trial<float>({{100, 68}, 60, 28, 0, 0, 512});
+  EXPECT_EQ(result.kernel, Kernel::squares);
+  EXPECT_EQ(result.faults, "");
+}
+
 // A budget of one byte makes the smallest tiles.
 TEST_F(Library, MoreThan65535Tiles) {
   EXPECT_EQ(run_trial<Wide>({{1, 65537}, 0, 0, 0, 0, 512, 1}).faults, "");

@@ -49,24 +49,23 @@ inline Trial random_trial(std::mt19937& random, std::size_t element_bytes,
   constexpr std::size_t edges[] = {2,   4,   8,   16,  32,  48,   64,  96,
                                    128, 192, 256, 384, 512, 1024, 4096};
   const bool aligned = random() % 4 == 0;
+  const std::size_t multiple = aligned ? (128 << random() % 2) / element_bytes : 1;
   const auto side = [&]() -> std::size_t {
-    if (aligned) return (1 + random() % 4) * 128 / element_bytes;
+    if (aligned) return (1 + random() % 4) * multiple;
     return random() % 3 == 0 ? 1 + random() % 300
                              : edges[random() % std::size(edges)] + random() % 3 - 1;
   };
-  const auto sometimes = [&](std::size_t multiple) {
-    return random() % 3 == 0 ? random() % 40 * multiple : 0;
-  };
+  const auto sometimes = [&] { return random() % 3 == 0 ? random() % 40 * multiple : 0; };
   Shape shape{};
   do {
     shape = {side(), side()};
   } while (shape.elements() > most_elements);
-  const std::size_t multiple = aligned ? 128 / element_bytes : 1;
+
   return {shape,
-          sometimes(multiple),
-          sometimes(multiple),
-          sometimes(multiple),
-          sometimes(multiple),
+          sometimes(),
+          sometimes(),
+          sometimes(),
+          sometimes(),
           random() % 2 * 512,
           random() % 2 == 0 ? 0 : dynamic_shared::detail::largest_tile_budget};
 }

@@ -85,7 +85,7 @@ GatherPlan plan_gather(const Job<Unit, parts>& job) {
   const LoadPlan loads = flat ? plan_loads<Unit>(1, tile_rows * pitch, shift)
                               : plan_loads<Unit>(tile_rows, width * parts, shift);
   const StorePlan stores{Divisor(height * parts / size), boundary};
-  const Tiling tiling{height, width, job.cols < job.rows};
+  const Tiling tiling{height, width, job.across_first()};
   const std::size_t bytes = tile_bytes<Unit>(tile_rows * pitch + 2 * size);
   return {tiling, halo, pitch, flat, swizzle_for<Unit>(pitch), loads, stores, bytes};
 }

@@ -30,6 +30,10 @@ struct Job {
   std::int64_t rows, cols;  // In elements.
   int tile_budget;          // The bytes of the matrix that one tile should hold at most.
 
+  // Consecutive blocks walk down the input, so that they write adjacent output, unless its rows are
+  // short: then walking across keeps what neighbours share in the cache.
+  [[nodiscard]] bool across_first() const { return cols < rows && cols * element_bytes <= 8192; }
+
   [[nodiscard]] __device__ std::int64_t in_size() const {
     return (rows - 1) * in_ld + cols * parts;
   }

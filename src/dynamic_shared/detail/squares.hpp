@@ -68,7 +68,7 @@ hipError_t squares(const Job<Unit, 1>& job, hipStream_t stream) {
                             hipFuncAttributeMaxDynamicSharedMemorySize, bytes);
     if (status != hipSuccess) return status;
   }
-  const Tiling tiling{side, side, job.cols < job.rows};
+  const Tiling tiling{side, side, job.across_first()};
   hipLaunchKernelGGL(squares_kernel<Unit>, tiling.grid(job.rows, job.cols),
                      dim3(squares_per_side, squares_per_side), bytes, stream, job, tiling);
   return hipGetLastError();
