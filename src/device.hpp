@@ -57,11 +57,9 @@ inline std::size_t shared_memory_limit(const Device& device) {
   return std::max<std::size_t>(opt_in, device.properties.sharedMemPerBlock);
 }
 
-// NVIDIA gives a kernel more than 48 KiB, static plus dynamic, only if the program asks first.
+// NVIDIA gives a kernel more than 48 KiB only if the program asks before the launch.
 template <typename Kernel>
-void allow_shared_bytes(const Device& device, Kernel* kernel, std::size_t dynamic_bytes,
-                        std::size_t static_bytes = 0) {
-  const std::size_t bytes = dynamic_bytes + static_bytes;
+void allow_shared_bytes(const Device& device, Kernel* kernel, std::size_t bytes) {
   if (bytes <= device.properties.sharedMemPerBlock) return;
   const std::size_t limit = shared_memory_limit(device);
   if (bytes > limit) {
@@ -71,5 +69,5 @@ void allow_shared_bytes(const Device& device, Kernel* kernel, std::size_t dynami
   }
   HIP_CHECK(hipFuncSetAttribute(reinterpret_cast<const void*>(kernel),
                                 hipFuncAttributeMaxDynamicSharedMemorySize,
-                                static_cast<int>(dynamic_bytes)));
+                                static_cast<int>(bytes)));
 }

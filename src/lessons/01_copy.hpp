@@ -37,8 +37,9 @@ static __global__ void copy_through_shared(float* out, const float* in, std::siz
 // The control: the same order of loads and stores, without shared memory.
 static __global__ void copy_through_registers(float* out, const float* in, std::size_t count) {
   float held[floats_per_thread];
-  for (int k = 0; k < floats_per_thread; ++k)
+  for (int k = 0; k < floats_per_thread; ++k) {
     held[k] = copy_index(k) < count ? in[copy_index(k)] : 0;
+  }
   for (int k = 0; k < floats_per_thread; ++k) {
     if (copy_index(k) < count) out[copy_index(k)] = held[k];
   }
