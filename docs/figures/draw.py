@@ -1,0 +1,84 @@
+#!/usr/bin/env python3
+"""Redraws the generated figures, from ../data and from the checker. Needs matplotlib."""
+import csv
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+
+HERE = Path(__file__).resolve().parent
+# Mid-tones on a clear background read on both light and dark pages.
+INK, BLUE, ORANGE, GREEN = "#7d8590", "#2f81f7", "#db6d28", "#2ea043"
+plt.rcParams.update({
+    "font.size": 10, "svg.fonttype": "none", "svg.hashsalt": "0", "legend.frameon": False,
+    "axes.spines.top": False, "axes.spines.right": False,
+    **dict.fromkeys(["text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
+})
+
+
+def read(name):
+    with open(HERE.parent / "data" / name, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def save(figure, name):
+    figure.savefig(HERE / name, transparent=True, bbox_inches="tight", metadata={"Date": None})
+
+
+def speed_axes(labels):
+    figure, axes = plt.subplots(figsize=(6, 0.24 * len(labels) + 0.6))
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlim=(0, 1.1), ylim=(len(labels) - 0.4, -0.8), xlabel="fraction of a copy's speed, H100")
+    axes.axvline(1, color=INK, linewidth=0.8, linestyle=":")
+    return figure, axes
+
+
+def draw_bench():
+    rows = [row for row in read("bench.csv") if row["kind"] != "small"]
+    figure, axes = speed_axes([
+        "{kind}, {bytes} B, {rows} x {cols}".format(**row) + ("" if row["offset"] == "0" else ", offset")
+        for row in rows])
+    axes.grid(axis="y", color=INK, alpha=0.2)
+    for column, label, colour, marker in [("library_us", "this library", BLUE, "o"),
+                                          ("geam_us", "cuBLAS geam", ORANGE, "x"),
+                                          ("torch_compiled_us", "torch.compile", GREEN, "+")]:
+        points = [(float(row["copy_us"]) / float(row[column]), y) for y, row in enumerate(rows) if row[column]]
+        axes.scatter(*zip(*points), label=label, color=colour, marker=marker)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncol=3)
+    save(figure, "bench.svg")
+
+
+def draw_lessons():
+    rows = read("lessons.csv")
+    figure, axes = speed_axes(["{lesson}: {step}".format(**row) for row in rows])
+    bars = axes.barh(range(len(rows)), [float(row["fraction_of_copy"]) for row in rows],
+                     color=[BLUE if "library" not in row["step"] else GREEN for row in rows])
+    axes.bar_label(bars, fmt="%.2f", label_type="center", color="white")
+    save(figure, "lessons.svg")
+
+
+def banks_of_load(program, *arguments):
+    """The bank that each lane hits when the sample's kernel reads its tile."""
+    output = subprocess.run(["bash", "src/platform/cpu/checker/check.sh", program, *arguments],
+                            cwd=HERE.parent.parent, env={**os.environ, "BANKS": "1"},
+                            check=True, capture_output=True, text=True).stdout
+    found = re.search(r"kernel\.hpp:\d+: shared load.*, (\d+ pass\w*).*\n.*lane: (.*)", output)
+    return found[1], [int(bank) for bank in found[2].split()]
+
+
+def draw_banks():
+    figure, panels = plt.subplots(1, 2, figsize=(8, 3.8), sharey=True)
+    runs = [("pitch 32", ORANGE, ["src/lessons/main.cpp", "--lesson", "5"]), ("pitch 33", BLUE, ["src/main.cpp"])]
+    for axes, (title, colour, command) in zip(panels, runs):
+        passes, banks = banks_of_load(*command, "32", "32", "--tile", "32")
+        axes.scatter(banks, range(32), color=colour, marker="s", s=22)
+        axes.set(title=f"{title}: {passes}", xlabel="bank", xlim=(-1, 32), ylim=(32, -1))
+    panels[0].set_ylabel("thread, and the tile row that it reads")
+    save(figure, "banks.svg")
+
+
+draw_bench()
+draw_lessons()
+draw_banks()
