@@ -117,6 +117,12 @@ TEST(Checker, PassesTheSample) {
                                    ": shared load, 4 bytes, 1 pass per warp (best 1)");
 }
 
+TEST(Checker, TakesAlignasAfterShared) {
+  expect_clean(
+      check_text("__global__ void k() { __shared__ alignas(sizeof(float4)) char a[16]; a[15] = 1; "
+                 "}\nint main() { k<<<1, 1>>>(); }"));
+}
+
 TEST(Checker, RefusesByNameWhatItCannotModel) {
   const Outcome missing =
       check_text("__global__ void k(int* p) { atomicAdd(p, 1); __shfl_down(*p, 1); }");

@@ -42,10 +42,10 @@ __device__ void wait_for_the_block() {
 
 __global__ void reduce(int* out) {
   static __shared__ volatile int sums[64];
-  sums[threadIdx.x] = 1;
+  sums[hipThreadIdx_x] = 1;
   for (unsigned half = 32; half > 0; half /= 2) {
     wait_for_the_block();
-    if (threadIdx.x < half) sums[threadIdx.x] += sums[threadIdx.x + half];
+    if (threadIdx.x < half) sums[threadIdx.x] = sums[threadIdx.x] + sums[threadIdx.x + half];
   }
   if (threadIdx.x > 0) return;  // After the last barrier.
   *out = sums[0] / 64;
@@ -85,7 +85,7 @@ int operator<<(Stream /*stream*/, T /*value*/) {
   return 1;
 }
 
-#define LAUNCH(kernel, threads) (kernel)<<<1, threads>>>(out)
+#define LAUNCH(kernel, threads) (kernel)<<<1, (threads)>>>(out)
 
 int main() try {
   const DeviceBuffer<int> result(1);

@@ -101,12 +101,26 @@ std::size_t closing_chevrons(const std::string& code, std::size_t at) {
   return std::string::npos;
 }
 
+// g++ takes no alignas after `__shared__`, whose own alignment is far wider anyway.
+void drop_alignas_after_shared(const std::string& code, std::string& text) {
+  const std::string shared = "(65536))) thread_local alignas";
+  for (std::size_t at = 0; (at = code.find(shared, at)) != std::string::npos;) {
+    at += shared.rfind(' ');
+    for (int depth = 0; at < code.size(); ++at) {
+      if (code[at] != '\n') text[at] = ' ';
+      if (code[at] == '(') ++depth;
+      if (code[at] == ')' && --depth == 0) break;
+    }
+  }
+}
+
 }  // namespace
 
 int main() {
   std::string text;
   for (int c = 0; (c = std::getchar()) != EOF;) text += static_cast<char>(c);
   const std::string code = code_of(text);
+  drop_alignas_after_shared(code, text);
 
   // From the end, so that the positions still to come stay valid.
   for (std::size_t open = code.size(); (open = code.rfind("<<<", open - 1)) != std::string::npos;) {

@@ -54,6 +54,20 @@ inline HIP_CPU_PER_BLOCK uint3 threadIdx, blockIdx;
 inline HIP_CPU_PER_BLOCK dim3 blockDim, gridDim;
 inline constexpr int warpSize = 32;
 
+// Older samples spell them so.
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+
 namespace hip_cpu {
 template <typename A, typename B>
 using Number =
