@@ -39,8 +39,9 @@ class Huge : public OnGpu {
     std::size_t free = 0;
     std::size_t total = 0;
     HIP_CHECK(hipMemGetInfo(&free, &total));
-    if (shape.elements() * sizeof(T) * 4 > total)
+    if (shape.elements() * sizeof(T) * 4 > total) {
       GTEST_SKIP() << shape.text() << " needs a larger GPU";
+    }
     const DeviceBuffer<T> in(shape.elements());
     const OutputBuffer<T> out(shape.elements());
     const DeviceBuffer<int> wrong(std::vector<int>{0});

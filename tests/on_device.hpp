@@ -10,8 +10,9 @@ class OnDevice : public testing::Test {
  protected:
   void SetUp() override {
     int count = 0;
-    if (hipGetDeviceCount(&count) != hipSuccess || count == 0)
+    if (hipGetDeviceCount(&count) != hipSuccess || count == 0) {
       GTEST_SKIP() << "built for a GPU, and there is none";
+    }
     device = current_device();
   }
 

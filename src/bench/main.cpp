@@ -28,8 +28,9 @@ static std::vector<Case> chosen_cases(const CommandLine& command_line) {
   const auto bytes = static_cast<std::size_t>(command_line.number("bytes", 1, 16).value_or(4));
   if (16 % bytes != 0) throw UsageError("--bytes must be 1, 2, 4, 8 or 16");
   if (command_line.has("bytes") && !command_line.shape) throw UsageError("--bytes needs ROWS COLS");
-  if (command_line.has("seed") && !command_line.has("sweep"))
+  if (command_line.has("seed") && !command_line.has("sweep")) {
     throw UsageError("--seed needs --sweep");
+  }
   if (!command_line.shape) {
     return command_line.has("sweep") ? sweep(command_line.number("seed", 0, INT_MAX).value_or(1))
                                      : suite();
@@ -53,8 +54,9 @@ static void print_summary(const std::string& kind, Results results) {
 static int run_bench(const CommandLine& command_line) {
   const std::vector<Case> cases = chosen_cases(command_line);
   Bench bench;
-  if (!bench.device.is_gpu())
+  if (!bench.device.is_gpu()) {
     throw std::runtime_error("the benchmark needs a GPU, and this build is for the cpu platform");
+  }
   Csv csv(command_line, "kind,bytes,rows,cols,offset,library_us,copy_us,geam_us");
   bench.device.print();
   std::printf(
@@ -67,14 +69,16 @@ static int run_bench(const CommandLine& command_line) {
     try {
       const auto [library, copy, peer] = measure(bench, job);
       std::printf(" %7.0f %8.3f", gigabytes_per_second(job.bytes(), library), copy / library);
-      if (peer)
+      if (peer) {
         std::printf(" %6.3f %10.2f %8.2f\n", copy / *peer, library * 1e6, *peer * 1e6);
-      else
+      } else {
         std::printf(" %6s %10.2f %8s\n", "-", library * 1e6, "-");
+      }
       csv.add(job.kind(), job.element_bytes, job.shape.rows, job.shape.cols, job.offset,
               library * 1e6, copy * 1e6, peer ? std::to_string(*peer * 1e6) : "");
-      for (const std::string& kind : {job.kind(), std::string("all")})
+      for (const std::string& kind : {job.kind(), std::string("all")}) {
         by_kind[kind].emplace_back(copy / library, job);
+      }
     } catch (const DoesNotFit& error) {
       std::printf(" skipped: %s\n", error.what());
     }

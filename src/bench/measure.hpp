@@ -75,8 +75,9 @@ std::string faults_in(const T* out, const T* in, Shape shape, bool guards_intact
   }
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     const Verdict verdict = verdicts[i].get();
-    if (!verdict.passed())
+    if (!verdict.passed()) {
       return "counting from row " + std::to_string(i * band) + ":\n" + verdict.faults();
+    }
   }
   return "";
 }

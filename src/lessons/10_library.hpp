@@ -14,8 +14,9 @@
 inline void lesson_library(Runner& run) {
   const Shape usual = run.shape();
   std::vector<Shape> shapes{usual};
-  if (!run.chosen_shape)
+  if (!run.chosen_shape) {
     shapes.insert(shapes.end(), {{usual.rows - 1, usual.cols + 1}, {usual.elements() / 4, 3}});
+  }
   for (const Shape shape : shapes) {
     run.transpose("sample", shape, sample_kernel_with(run.device, padded_tile(run.tile())));
     run.transpose("library", shape, [](float* out, const float* in, Shape of) {

@@ -98,8 +98,8 @@ class Runner {
       m.d_out.poison();
       launch_once();
       HIP_CHECK(hipMemcpy(m.h_out.data(), m.d_out.data(), bytes, hipMemcpyDeviceToHost));
-      const Shape verified =
-          transposes ? of : Shape{1, of.elements()};  // One row's transpose is its copy.
+      // A copy is the transpose of the matrix seen as one row.
+      const Shape verified = transposes ? of : Shape{1, of.elements()};
       Verdict verdict =
           verify_transpose(m.h_out.data(), m.h_in.data(), verified, m.d_out.guards_intact());
       if (verdict.passed() && device.is_gpu() && bytes >= smallest_timed_bytes) {

@@ -47,8 +47,9 @@ LoadPlan plan_loads(int runs, int length, int worst_shift) {
   constexpr int size = per_vector<Unit>;
   const int vectors = divide_up(length + worst_shift, size);
   const int lanes = round_up(divide_up(vectors, loads_per_thread<Unit>), runs == 1 ? 32 : 1);
-  if (lanes >= 8 || runs < 2 * size)
+  if (lanes >= 8 || runs < 2 * size) {
     return {Divisor(lanes), lanes * size, 0, round_up(lanes * runs, 32)};
+  }
   const int run_step =
       round_up(divide_up(runs, loads_per_thread<Unit>), size);  // Equally misaligned.
   return {Divisor(vectors), 0, run_step, round_up(vectors * run_step, 32)};
@@ -97,8 +98,9 @@ __device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, std::int64_
   }
 #pragma unroll
   for (int i = 0; i < loads_per_thread<Unit>; ++i) {
-    if (wanted[i])
+    if (wanted[i]) {
       tile.write(layout, run + i * plan.run_step, first + i * plan.unit_step, vectors[i]);
+    }
   }
   load_matrix_ends(tile, layout, in, in_size, runs);
 }

@@ -29,14 +29,15 @@ struct Across {
 
 // Neighbouring threads work on neighbouring vectors, so across the tile they are a multiple of 16
 // bytes apart, and would share at most 8 of the 32 banks. XOR-ing the address bits that tell such
-// threads apart into the bank number spreads them over all 32, at any pitch.
+// threads apart into the bank number spreads them over all 32, which leaves few conflicts.
 struct Swizzle {
   int shift, mask;
 };
 
 template <typename Unit>
-Swizzle swizzle_for(int pitch_elements) {
-  const int twos = __builtin_ctz(static_cast<unsigned>(pitch_elements));
+Swizzle swizzle_for(int pitch) {
+  // Each factor of two in the pitch halves the banks that those threads reach.
+  const int twos = __builtin_ctz(static_cast<unsigned>(pitch));
   const int word_bytes = sizeof(Word<Unit>);
   const int first_differing_bit = twos < 3 ? 7 : 4 + twos;
   const int crowded_bytes = twos < 3 ? vector_bytes << twos : 128;
@@ -64,15 +65,17 @@ class Tile {
   // Along a row, small units lie side by side and move a word at a time.
   __device__ void write(Along layout, int run, int first, const Vector<Unit>& vector) const {
 #pragma unroll
-    for (int k = 0; k < per_vector<Word<Unit>>; ++k)
+    for (int k = 0; k < per_vector<Word<Unit>>; ++k) {
       word(layout.index(run, first), k) = vector.words[k];
+    }
   }
 
   [[nodiscard]] __device__ Vector<Unit> read(Along layout, int run, int first) const {
     Vector<Unit> vector;
 #pragma unroll
-    for (int k = 0; k < per_vector<Word<Unit>>; ++k)
+    for (int k = 0; k < per_vector<Word<Unit>>; ++k) {
       vector.words[k] = word(layout.index(run, first), k);
+    }
     return vector;
   }
 
@@ -80,8 +83,9 @@ class Tile {
   __device__ void write(Across<parts> layout, int run, int first,
                         const Vector<Unit>& vector) const {
 #pragma unroll
-    for (int k = 0; k < per_vector<Unit>; ++k)
+    for (int k = 0; k < per_vector<Unit>; ++k) {
       (*this)[layout.index(run, first + k)] = vector.get(k);
+    }
   }
 
   template <int parts>

@@ -16,10 +16,11 @@ inline std::vector<std::string> ask(const std::string& tool, const std::string& 
   std::vector<std::string> lines(1);
   FILE* const pipe = popen(command.c_str(), "r");
   for (int c = 0; pipe != nullptr && (c = std::fgetc(pipe)) != EOF;) {
-    if (c == '\n')
+    if (c == '\n') {
       lines.emplace_back();
-    else
+    } else {
       lines.back() += static_cast<char>(c);
+    }
   }
   if (pipe == nullptr || pclose(pipe) != 0) {
     std::fprintf(stderr, "error: the checker could not run %s\n", tool.c_str());

@@ -79,8 +79,9 @@ class Checker {
     const Access access{
         sites_.enter(call(), instruction), thread_, address, bytes, is_store, is_range};
     if (region == nullptr || read_only) return stop_out_of_bounds(access);
-    if (region->kind == Region::Kind::static_shared && !history_.knows(*region))
+    if (region->kind == Region::Kind::static_shared && !history_.knows(*region)) {
       count_static(*region);
+    }
     if (region->shared()) history_.record(access, *region);
     traffic_.record(access, region->shared());
   }

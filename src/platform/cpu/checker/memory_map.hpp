@@ -75,8 +75,9 @@ class MemoryMap {
     for (const Region& region : regions_) {
       // An index overshoots more often, and further, than it goes negative.
       const std::size_t weight = address < region.start ? 16 : 1;
-      if (region.kind == Region::Kind::builtin || region.distance(address) >= least / weight)
+      if (region.kind == Region::Kind::builtin || region.distance(address) >= least / weight) {
         continue;
+      }
       best = &region;
       least = region.distance(address) * weight;
     }
@@ -111,8 +112,9 @@ class MemoryMap {
   }
 
   static Region region_of(const std::string& name, Address offset, std::size_t bytes) {
-    if (name == "checker_dynamic_shared")
+    if (name == "checker_dynamic_shared") {
       return {Region::Kind::dynamic_shared, offset, 0, "dynamic shared memory"};
+    }
     const bool builtin =
         name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
     return {builtin ? Region::Kind::builtin : Region::Kind::static_shared, offset, bytes,

@@ -81,8 +81,9 @@ std::size_t start_of_group(const std::string& code, std::size_t at) {
 std::size_t start_of_kernel(const std::string& code, std::size_t at) {
   at = skip_space_before(code, at);
   if (code[at - 1] == ')') return start_of_group(code, at);
-  if (code[at - 1] == '>' || code[at - 1] == ']')
+  if (code[at - 1] == '>' || code[at - 1] == ']') {
     return start_of_kernel(code, start_of_group(code, at));
+  }
   while (in_word(code[at - 1])) --at;
   const std::size_t before = skip_space_before(code, at);
   if (code[before - 1] == '.') return start_of_kernel(code, before - 1);

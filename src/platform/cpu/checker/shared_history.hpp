@@ -56,8 +56,9 @@ class SharedHistory {
       }
     }
     if (access.is_store) return;
-    if (const Byte* byte = unwritten_among(first, access.bytes))
+    if (const Byte* byte = unwritten_among(first, access.bytes)) {
       unwritten_reads_.push_back({access, &region, byte});
+    }
   }
 
   // Threads may all store the same value, as they do to raise a flag.

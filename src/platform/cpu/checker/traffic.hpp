@@ -69,8 +69,9 @@ class Traffic {
     Request request;
 
     void keep_costlier(const Sample& other) {
-      if (std::tie(other.cost.actual, other.cost.best) > std::tie(cost.actual, cost.best))
+      if (std::tie(other.cost.actual, other.cost.best) > std::tie(cost.actual, cost.best)) {
         *this = other;
+      }
     }
   };
   struct Instruction {
@@ -82,10 +83,11 @@ class Traffic {
   static void print_banks(const Request& request) {
     std::printf("  bank of each lane:");
     for (const Address address : request) {
-      if (address == 0)
+      if (address == 0) {
         std::printf(" -");
-      else
+      } else {
         std::printf(" %zu", address / bank_bytes % banks);
+      }
     }
     std::printf("\n");
   }

@@ -35,8 +35,9 @@ inline std::size_t distinct(const Request& request, std::size_t first, std::size
 // pairs. A group takes as many passes as its busiest bank has distinct words.
 inline Cost shared_passes(const Request& request, std::size_t bytes) {
   bool paired = true;
-  for (std::size_t lane = 0; lane < warp_lanes; lane += 2)
+  for (std::size_t lane = 0; lane < warp_lanes; lane += 2) {
     paired &= request[lane] == request[lane + 1];
+  }
   const std::size_t group = std::min(warp_lanes, banks * bank_bytes / bytes * (paired ? 2 : 1));
 
   Cost cost{};

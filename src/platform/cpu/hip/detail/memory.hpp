@@ -106,8 +106,9 @@ inline hipError_t hipMemcpy(void* to, const void* from, std::size_t bytes, hipMe
 
 inline hipError_t hipMemset(void* to, int value, std::size_t bytes) {
   if (bytes == 0) return hipSuccess;
-  if (to == nullptr || !hip_cpu::heap().holds(to, bytes))
+  if (to == nullptr || !hip_cpu::heap().holds(to, bytes)) {
     return hip_cpu::fail(hipErrorInvalidValue);
+  }
   std::memset(to, value, bytes);
   return hipSuccess;
 }
