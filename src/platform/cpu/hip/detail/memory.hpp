@@ -44,7 +44,7 @@ class DeviceHeap {
       return fail(hipErrorInvalidValue);
     }
     hooks::freed(pointer);
-    std::free(pointer);
+    std::free(pointer);  // NOLINT(clang-analyzer-unix.Malloc): sizes_ held it, so it is ours.
     return hipSuccess;
   }
 
