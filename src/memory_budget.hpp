@@ -24,8 +24,9 @@ inline std::size_t available_host_bytes() {
   return container >> container_limit ? std::min(available, container_limit) : available;
 }
 
-// Room for `copies` of a matrix on the device, and as many on the host.
-inline void require_memory(const Device& device, std::size_t matrix_bytes, std::size_t copies = 2) {
+// Room for an input and an output on the device, and for both on the host.
+inline void require_memory(const Device& device, std::size_t matrix_bytes) {
+  constexpr std::size_t copies = 2;
   const auto require = [matrix_bytes](const char* where, std::size_t count, std::size_t free) {
     if (matrix_bytes <= free / count) return;
     throw DoesNotFit(std::to_string(count) + " copies of a " + std::to_string(matrix_bytes >> 20) +
