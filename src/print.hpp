@@ -12,7 +12,7 @@
 #include "timer.hpp"
 
 inline void print_launch(Shape shape, TileLayout layout) {
-  std::printf("matrix    %zu x %zu floats\n", shape.rows, shape.cols);
+  std::printf("matrix    %s floats\n", shape.text().c_str());
   if (shape.empty()) {
     std::printf("grid      none: the matrix is empty\n");
   } else {

@@ -46,9 +46,9 @@ static void print_summary(const std::string& kind, Results results) {
   std::sort(results.begin(), results.end(),
             [](const auto& a, const auto& b) { return a.first < b.first; });
   const auto& [worst, job] = results.front();
-  std::printf("%-8s %3zu shapes: median %.3f, worst %.3f at %zu x %zu of %zu bytes\n", kind.c_str(),
-              results.size(), results[results.size() / 2].first, worst, job.shape.rows,
-              job.shape.cols, job.element_bytes);
+  std::printf("%-8s %3zu shapes: median %.3f, worst %.3f at %s of %zu bytes\n", kind.c_str(),
+              results.size(), results[results.size() / 2].first, worst, job.shape.text().c_str(),
+              job.element_bytes);
 }
 
 static int run_bench(const CommandLine& command_line) {

@@ -30,8 +30,7 @@ class Runner {
         chosen_tile(command_line.number("tile", 1, largest_tile_side)),
         csv_(command_line, "lesson,step,gigabytes_per_second,fraction_of_copy") {
     device.print();
-    std::printf("matrix    %zu x %zu floats, unless a step says otherwise\n", shape().rows,
-                shape().cols);
+    std::printf("matrix    %s floats, unless a step says otherwise\n", shape().text().c_str());
     if (device.is_gpu()) print_cache_note(device, shape().elements() * sizeof(float));
     std::printf("\n%-52s%s\n", "", device.is_gpu() ? "result    GB/s  of a copy" : "result");
   }

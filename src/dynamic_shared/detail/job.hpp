@@ -39,8 +39,8 @@ struct Job {
   }
 };
 
-template <typename Integer>
-constexpr Integer divide_up(Integer count, int divisor) {
+template <typename Count, typename Size>
+constexpr auto divide_up(Count count, Size divisor) {
   return (count + divisor - 1) / divisor;
 }
 
@@ -51,7 +51,7 @@ constexpr int round_up(int count, int multiple) {
 // The multiple of `multiple` that cuts `length` most evenly, without passing `most` if possible.
 inline int even_side(std::int64_t length, int most, int multiple) {
   const std::int64_t tiles = divide_up(length, std::max(most / multiple, 1) * multiple);
-  return round_up(static_cast<int>((length + tiles - 1) / tiles), multiple);
+  return round_up(static_cast<int>(divide_up(length, tiles)), multiple);
 }
 
 // How much of a side of `end` elements lies in the tile that starts at `start`.

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "job.hpp"
 #include "vector.hpp"
 
 namespace dynamic_shared::detail {
@@ -48,7 +49,7 @@ Swizzle swizzle_for(int pitch) {
 // The swizzle moves words within 128 bytes, so the last 128 must be there whole.
 template <typename Unit>
 std::size_t tile_bytes(int units) {
-  return (static_cast<std::size_t>(units) * sizeof(Unit) + 127) / 128 * 128;
+  return static_cast<std::size_t>(round_up(units * int{sizeof(Unit)}, 128));
 }
 
 template <typename Unit>
