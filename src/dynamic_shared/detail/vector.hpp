@@ -46,7 +46,7 @@ struct alignas(vector_bytes) Vector {
   Word<Unit> words[per_vector<Word<Unit>>];
 };
 
-// Through one 128-bit integer: nvcc can split the store of a struct, even a __uint128_t, into four.
+// Through one 128-bit integer: nvcc can split the store of a struct, even a uint4, into four.
 template <typename Unit>
 __device__ Vector<Unit> load_vector(const Unit* address) {
   const __uint128_t bits = *reinterpret_cast<const __uint128_t*>(address);
