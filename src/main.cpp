@@ -4,15 +4,15 @@
 #include <cstddef>
 #include <vector>
 
-#include "command_line.hpp"
-#include "device.hpp"
-#include "device_buffer.hpp"
-#include "hip_check.hpp"
-#include "kernel.hpp"
-#include "memory_budget.hpp"
-#include "print.hpp"
-#include "timer.hpp"
-#include "verify.hpp"
+#include "support/command_line.hpp"
+#include "support/device.hpp"
+#include "support/device_buffer.hpp"
+#include "support/hip_check.hpp"
+#include "support/kernel.hpp"
+#include "support/memory_budget.hpp"
+#include "support/print.hpp"
+#include "support/timer.hpp"
+#include "support/verify.hpp"
 
 constexpr const char* usage = R"(usage: exe [ROWS COLS] [--tile N]
 Transposes a matrix of floats through dynamic shared memory, and verifies the result.

@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "device_buffer.hpp"
-#include "timer.hpp"
-#include "verify.hpp"
+#include "support/device_buffer.hpp"
+#include "support/timer.hpp"
+#include "support/verify.hpp"
 
 namespace {
 

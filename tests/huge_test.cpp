@@ -6,9 +6,9 @@
 
 #include <dynamic_shared/transpose.hpp>
 
-#include "device_buffer.hpp"
-#include "kernel.hpp"
 #include "on_device.hpp"
+#include "support/device_buffer.hpp"
+#include "support/kernel.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 #include <hip/hip_runtime.h>
 
-#include "device.hpp"
+#include "support/device.hpp"
 
 class OnDevice : public testing::Test {
  protected:

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "device_buffer.hpp"
-#include "kernel.hpp"
 #include "on_device.hpp"
-#include "verify.hpp"
+#include "support/device_buffer.hpp"
+#include "support/kernel.hpp"
+#include "support/verify.hpp"
 
 namespace {
 

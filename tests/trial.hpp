@@ -12,8 +12,8 @@
 
 #include <dynamic_shared/transpose.hpp>
 
-#include "device_buffer.hpp"
-#include "verify.hpp"
+#include "support/device_buffer.hpp"
+#include "support/verify.hpp"
 
 // An element that may lie at an address its size does not divide.
 template <typename Part, int count>

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "shape.hpp"
+#include "support/shape.hpp"
 
 struct Case {
   std::size_t element_bytes;

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "shape.hpp"
+#include "support/shape.hpp"
 
 #ifdef __NVCC__
 #include <cublas_v2.h>

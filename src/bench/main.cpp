@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "cases.hpp"
-#include "command_line.hpp"
-#include "csv.hpp"
-#include "device.hpp"
 #include "measure.hpp"
+#include "support/command_line.hpp"
+#include "support/csv.hpp"
+#include "support/device.hpp"
 
 constexpr const char* usage =
     R"(usage: make bench ARGS="[ROWS COLS [--bytes N] | --sweep [--seed N]] [--csv FILE]"

@@ -16,13 +16,13 @@
 #include <dynamic_shared/transpose.hpp>
 
 #include "cases.hpp"
-#include "device.hpp"
-#include "device_buffer.hpp"
 #include "geam.hpp"
-#include "hip_check.hpp"
-#include "memory_budget.hpp"
-#include "timer.hpp"
-#include "verify.hpp"
+#include "support/device.hpp"
+#include "support/device_buffer.hpp"
+#include "support/hip_check.hpp"
+#include "support/memory_budget.hpp"
+#include "support/timer.hpp"
+#include "support/verify.hpp"
 
 struct alignas(16) Complex {
   double real, imaginary;

@@ -6,8 +6,8 @@
 
 #include <cstddef>
 
-#include "patch.hpp"
 #include "runner.hpp"
+#include "support/patch.hpp"
 
 static __global__ void transpose_naive(float* out, const float* in, Shape shape) {
   const Patch patch = patch_of_block(shape, block_rows, 32);

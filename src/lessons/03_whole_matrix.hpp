@@ -6,9 +6,9 @@
 
 #include <cstddef>
 
-#include "device.hpp"
-#include "patch.hpp"
 #include "runner.hpp"
+#include "support/device.hpp"
+#include "support/patch.hpp"
 
 static __global__ void transpose_whole_matrix(float* out, const float* in, Shape shape) {
   HIP_DYNAMIC_SHARED(float, whole)

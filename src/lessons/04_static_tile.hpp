@@ -4,8 +4,8 @@
 
 #include <hip/hip_runtime.h>
 
-#include "patch.hpp"
 #include "runner.hpp"
+#include "support/patch.hpp"
 
 static __global__ void transpose_static(float* out, const float* in, Shape shape) {
   __shared__ float tile[32][33];

@@ -6,10 +6,10 @@
 
 #include <cstddef>
 
-#include "device.hpp"
-#include "kernel.hpp"
-#include "patch.hpp"
 #include "runner.hpp"
+#include "support/device.hpp"
+#include "support/kernel.hpp"
+#include "support/patch.hpp"
 
 // Each row shuffles its floats differently, so a column is spread over the banks with no padding.
 __device__ inline int swizzled(int row, int col, int pitch) {

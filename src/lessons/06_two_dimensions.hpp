@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <string>
 
-#include "patch.hpp"
 #include "runner.hpp"
+#include "support/patch.hpp"
 
 using Row = float[17];
 

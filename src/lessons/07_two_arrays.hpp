@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "device_buffer.hpp"
 #include "runner.hpp"
-#include "verify.hpp"
+#include "support/device_buffer.hpp"
+#include "support/verify.hpp"
 
 // c (rows x cols) = a (rows x depth) times b (depth x cols)
 static __global__ void multiply(float* c, const float* a, const float* b, unsigned rows,

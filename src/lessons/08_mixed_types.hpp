@@ -9,9 +9,9 @@
 #include <numeric>
 #include <vector>
 
-#include "device_buffer.hpp"
 #include "runner.hpp"
-#include "verify.hpp"
+#include "support/device_buffer.hpp"
+#include "support/verify.hpp"
 
 // The dynamic memory holds a row of T, then a double per thread.
 template <typename T>

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "05_dynamic_tile.hpp"
-#include "device.hpp"
-#include "kernel.hpp"
 #include "runner.hpp"
+#include "support/device.hpp"
+#include "support/kernel.hpp"
 
 inline int blocks_per_multiprocessor(const Device& device, TileLayout layout) {
   allow_shared_bytes(device, transpose_kernel, layout.bytes());

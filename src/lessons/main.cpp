@@ -13,8 +13,8 @@
 #include "08_mixed_types.hpp"
 #include "09_large_tiles.hpp"
 #include "10_library.hpp"
-#include "command_line.hpp"
 #include "runner.hpp"
+#include "support/command_line.hpp"
 
 struct Lesson {
   const char* title;

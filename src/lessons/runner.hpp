@@ -10,16 +10,16 @@
 #include <string>
 #include <vector>
 
-#include "command_line.hpp"
-#include "csv.hpp"
-#include "device.hpp"
-#include "device_buffer.hpp"
-#include "hip_check.hpp"
-#include "kernel.hpp"
-#include "memory_budget.hpp"
-#include "print.hpp"
-#include "timer.hpp"
-#include "verify.hpp"
+#include "support/command_line.hpp"
+#include "support/csv.hpp"
+#include "support/device.hpp"
+#include "support/device_buffer.hpp"
+#include "support/hip_check.hpp"
+#include "support/kernel.hpp"
+#include "support/memory_budget.hpp"
+#include "support/print.hpp"
+#include "support/timer.hpp"
+#include "support/verify.hpp"
 
 using Launch = std::function<void(float* d_out, const float* d_in, Shape shape)>;
 

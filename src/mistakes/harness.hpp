@@ -9,8 +9,8 @@
 #include <exception>
 #include <vector>
 
-#include "../device_buffer.hpp"
-#include "../verify.hpp"
+#include "../support/device_buffer.hpp"
+#include "../support/verify.hpp"
 
 // A failed kernel makes every later call fail too, so there is nothing to clean up.
 inline void exit_on_failure(const char* step, hipError_t status) {

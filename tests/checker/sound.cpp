@@ -9,7 +9,7 @@
 #include <thread>
 #include <type_traits>
 
-#include "device_buffer.hpp"
+#include "support/device_buffer.hpp"
 
 extern __shared__ int at_file_scope[];
 

@@ -16,8 +16,8 @@ shift
 
 work=$(mktemp -d)
 trap 'wait; rm -rf "$work"' EXIT
-# With the last two folders, an edited copy of the sample or a mistake builds anywhere.
-compile=(g++ -std=c++17 -I"$here" -I"$here/.." -I"$src" -I"$src/mistakes")
+# With the last three folders, an edited copy of the sample or a mistake builds anywhere.
+compile=(g++ -std=c++17 -I"$here" -I"$here/.." -I"$src" -I"$src/support" -I"$src/mistakes")
 
 # build_tool OUTPUT SOURCE [FLAG...]
 build_tool() {
