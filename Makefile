@@ -64,7 +64,7 @@ lessons bench: %: $(BUILD)/%
 	@$(WITH_ARGS) $<
 
 check:
-	@$(WITH_ARGS) bash src/platform/cpu/checker/check.sh "$$FILE"
+	@$(WITH_ARGS) bash src/checker/driver/check.sh "$$FILE"
 
 test:
 	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }

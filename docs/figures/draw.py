@@ -61,7 +61,7 @@ def draw_lessons():
 
 def banks_of_load(program, *arguments):
     """The bank that each lane hits when the sample's kernel reads its tile."""
-    output = subprocess.run(["bash", "src/platform/cpu/checker/check.sh", program, *arguments],
+    output = subprocess.run(["bash", "src/checker/driver/check.sh", program, *arguments],
                             cwd=HERE.parent.parent, env={**os.environ, "BANKS": "1"},
                             check=True, capture_output=True, text=True).stdout
     found = re.search(r"kernel\.hpp:\d+: shared load.*, (\d+ pass\w*).*\n.*lane: (.*)", output)

@@ -3,8 +3,8 @@
 # Builds a one-file HIP program with every memory access reported to the checker, and runs it.
 set -euo pipefail
 
-here=$(cd "$(dirname "$0")" && pwd)
-src=$(cd "$here/../../.." && pwd)
+here=$(cd "$(dirname "$0")/../instrument" && pwd)
+src=$(cd "$here/../.." && pwd)
 tools=${CHECKER_BUILD_DIR:-$src/../build-make/checker}
 program=${1-}
 if [[ ! -f $program ]]; then
@@ -17,11 +17,11 @@ shift
 work=$(mktemp -d)
 trap 'wait; rm -rf "$work"' EXIT
 # With the last three folders, an edited copy of the sample or a mistake builds anywhere.
-compile=(g++ -std=c++17 -I"$here" -I"$here/.." -I"$src" -I"$src/support" -I"$src/mistakes")
+compile=(g++ -std=c++17 -I"$here" -I"$here/../analyses" -I"$src/platform/cpu" -I"$src" -I"$src/support" -I"$src/mistakes")
 
 # build_tool OUTPUT SOURCE [FLAG...]
 build_tool() {
-  if [[ ! -e $tools/$1 || -n $(find "$here/.." -type f -newer "$tools/$1") ]]; then
+  if [[ ! -e $tools/$1 || -n $(find "$here/.." "$src/platform/cpu" -type f -newer "$tools/$1") ]]; then
     "${compile[@]}" "$here/$2" "${@:3}" -o "$tools/$1.$$"
     mv "$tools/$1.$$" "$tools/$1" # In one step, since other checks may be running.
   fi
@@ -34,7 +34,7 @@ build_tool libchecker.so entry_points.cpp -O1 -shared -fPIC -ftls-model=initial-
 library_build=$!
 
 # Preprocessing comes first, so that launches in headers and macros are rewritten too.
-build_tool rewrite rewrite.cpp
+build_tool rewrite ../driver/rewrite.cpp
 "${compile[@]}" -E -ftrack-macro-expansion=0 -include hip/hip_runtime.h -x c++ "$program" |
   "$tools/rewrite" >"$work/program.cpp"
 
