@@ -7,23 +7,30 @@ FetchContent_Declare(GTest
   FIND_PACKAGE_ARGS)
 FetchContent_MakeAvailable(GTest)
 
-# Kernels, called directly.
-set(kernel_tests huge_test.cpp library_test.cpp library_interface_test.cpp sample_test.cpp)
-if(DYNAMIC_SHARED_PLATFORM STREQUAL "cpu")
-  list(APPEND kernel_tests cpu_runtime_test.cpp)
-endif()
-add_hip_program(kernel_tests ${kernel_tests})
-
-# Programs, make and CMake, run as a user runs them.
-add_executable(program_tests build_test.cpp checker_test.cpp docs_test.cpp programs_test.cpp)
-add_dependencies(program_tests exe lessons bench)
-target_compile_options(program_tests PRIVATE ${warnings} -O0)
-target_compile_definitions(program_tests PRIVATE
-  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
-  PLATFORM="${DYNAMIC_SHARED_PLATFORM}")
-
-foreach(target kernel_tests program_tests)
+function(discover_tests target label)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(${target} PRIVATE GTest::gtest_main)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES LABELS ${target})
+                       PROPERTIES LABELS ${label})
+endfunction()
+
+# add_kernel_tests(NAME SOURCE...): kernels, called directly.
+function(add_kernel_tests name)
+  add_hip_program(${name} ${ARGN})
+  discover_tests(${name} kernel_tests)
+endfunction()
+
+# add_program_tests(NAME SOURCE...): programs, make and CMake, run as a user runs them.
+function(add_program_tests name)
+  add_executable(${name} ${ARGN})
+  add_dependencies(${name} exe lessons bench)
+  target_compile_options(${name} PRIVATE ${warnings} -O0)
+  target_compile_definitions(${name} PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
+    PLATFORM="${DYNAMIC_SHARED_PLATFORM}")
+  discover_tests(${name} program_tests)
+endfunction()
+
+foreach(part sample course library checker platform build)
+  add_subdirectory(${part})
 endforeach()

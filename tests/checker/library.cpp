@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "../trial.hpp"
+#include "../library/trial.hpp"
 
 // Shrinks the checker's record of the allocation to the matrix, so that a vector load that starts
 // even one byte early is a finding.

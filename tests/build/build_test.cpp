@@ -25,7 +25,7 @@ class Copy : public testing::Test {
 
   void expect_consumer_works(const std::string& options) const {
     const TemporaryFolder consumer;
-    fs::copy(source_dir / "tests/consumer", consumer.path);
+    fs::copy(source_dir / "tests/build/consumer", consumer.path);
     const std::string compiler = std::string(PLATFORM) == "amd" ? "CXX=hipcc " : "";
     const Outcome outcome =
         run(compiler + "cmake -B build " + options + " && cmake --build build && build/app",

@@ -1,0 +1,1 @@
+add_program_tests(build_tests build_test.cpp)

@@ -1,0 +1,1 @@
+add_program_tests(checker_tests checker_test.cpp)

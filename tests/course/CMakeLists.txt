@@ -1,0 +1,1 @@
+add_program_tests(course_tests docs_test.cpp)

@@ -1,0 +1,1 @@
+add_kernel_tests(library_tests huge_test.cpp library_test.cpp library_interface_test.cpp)
