@@ -1,0 +1,15 @@
+// IEEE half precision: half, half2 and their functions.
+#pragma once
+
+#include <hip/detail/half.hpp>
+#include <hip/detail/half_conversions.hpp>
+#include <hip/detail/half_math.hpp>
+
+using __half = hip_cpu::Half<hip_cpu::Binary16>;
+using __half2 = hip_cpu::HalfPair<hip_cpu::Binary16>;
+using __half_raw = hip_cpu::RawHalf<hip_cpu::Binary16>;
+using __half2_raw = hip_cpu::RawHalfPair<hip_cpu::Binary16>;
+using half = __half;
+using half2 = __half2;
+
+HIP_CPU_HALF_CONVERSIONS(half, __half, __half2)
