@@ -11,19 +11,19 @@ constexpr int copy_threads = 256;
 constexpr int floats_per_thread = 4;
 
 // The index of this thread's k-th float. Neighbouring threads get neighbouring floats.
-__device__ inline std::size_t copy_index(int k) {
-  return (std::size_t{blockIdx.x} * floats_per_thread + k) * copy_threads + threadIdx.x;
+__device__ inline size_t copy_index(int k) {
+  return (size_t{blockIdx.x} * floats_per_thread + k) * copy_threads + threadIdx.x;
 }
 
 // For all the compiler knows, `out` overlaps `in`, so each load waits for the store before it.
-static __global__ void copy_plain(float* out, const float* in, std::size_t count) {
+static __global__ void copy_plain(float* out, const float* in, size_t count) {
   for (int k = 0; k < floats_per_thread; ++k) {
     if (copy_index(k) < count) out[copy_index(k)] = in[copy_index(k)];
   }
 }
 
 // Shared memory cannot overlap `in`, so all four loads are in flight together.
-static __global__ void copy_through_shared(float* out, const float* in, std::size_t count) {
+static __global__ void copy_through_shared(float* out, const float* in, size_t count) {
   __shared__ float held[floats_per_thread][copy_threads];
   for (int k = 0; k < floats_per_thread; ++k) {
     if (copy_index(k) < count) held[k][threadIdx.x] = in[copy_index(k)];
@@ -35,7 +35,7 @@ static __global__ void copy_through_shared(float* out, const float* in, std::siz
 }
 
 // The control: the same order of loads and stores, without shared memory.
-static __global__ void copy_through_registers(float* out, const float* in, std::size_t count) {
+static __global__ void copy_through_registers(float* out, const float* in, size_t count) {
   float held[floats_per_thread];
   for (int k = 0; k < floats_per_thread; ++k) {
     held[k] = copy_index(k) < count ? in[copy_index(k)] : 0;
@@ -45,9 +45,9 @@ static __global__ void copy_through_registers(float* out, const float* in, std::
   }
 }
 
-inline Launch copy_with(void (*kernel)(float*, const float*, std::size_t)) {
+inline Launch copy_with(void (*kernel)(float*, const float*, size_t)) {
   return [kernel](float* out, const float* in, Shape shape) {
-    const std::size_t blocks = (shape.elements() - 1) / floats_per_thread / copy_threads + 1;
+    const size_t blocks = (shape.elements() - 1) / floats_per_thread / copy_threads + 1;
     hipLaunchKernelGGL(kernel, static_cast<unsigned>(blocks), copy_threads, 0, nullptr, out, in,
                        shape.elements());
   };

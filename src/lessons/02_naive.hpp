@@ -1,5 +1,4 @@
-// The obvious transpose. Neighbouring threads read neighbouring floats, but write a whole row
-// apart.
+// The obvious transpose. Neighbouring threads read neighbouring floats, but write a row apart.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -7,20 +6,17 @@
 #include <cstddef>
 
 #include "runner.hpp"
-#include "support/patch.hpp"
 
-static __global__ void transpose_naive(float* out, const float* in, Shape shape) {
-  const Patch patch = patch_of_block(shape, block_rows, 32);
-  const std::size_t row = patch.top + threadIdx.y;
-  const std::size_t col = patch.left + threadIdx.x;
-  if (row < shape.rows && col < shape.cols) {
-    out[col * shape.rows + row] = in[row * shape.cols + col];
-  }
+static __global__ void transpose_naive(float* out, const float* in, size_t rows, size_t cols) {
+  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const size_t row = i / cols;
+  const size_t col = i % cols;
+  if (row < rows) out[col * rows + row] = in[row * cols + col];
 }
 
 inline void lesson_naive(Runner& run) {
   run.transpose("one thread per element", [](float* out, const float* in, Shape shape) {
-    hipLaunchKernelGGL(transpose_naive, grid_of_patches(shape, block_rows, 32),
-                       dim3(32, block_rows), 0, nullptr, out, in, shape);
+    const auto blocks = static_cast<unsigned>((shape.elements() + 255) / 256);
+    hipLaunchKernelGGL(transpose_naive, blocks, 256, 0, nullptr, out, in, shape.rows, shape.cols);
   });
 }

@@ -46,16 +46,16 @@ inline Verdict verify_multiply(unsigned rows, unsigned cols, unsigned depth, uns
   const Shape shape{rows, cols};
   const OutputBuffer<float> d_c(shape.elements());
 
-  const std::size_t bytes = 2 * sizeof(float) * side * side;
+  const size_t bytes = 2 * sizeof(float) * side * side;
   hipLaunchKernelGGL(multiply, dim3((cols + side - 1) / side, (rows + side - 1) / side),
                      dim3(side, side), bytes, nullptr, d_c.data(), d_a.data(), d_b.data(), rows,
                      cols, depth);
   HIP_CHECK(hipGetLastError());
 
   const std::vector<float> h_c = copy_to_host(d_c.data(), shape.elements());
-  return verify(h_c.data(), shape, d_c.guards_intact(), [&](std::size_t row, std::size_t col) {
+  return verify(h_c.data(), shape, d_c.guards_intact(), [&](size_t row, size_t col) {
     float sum = 0;
-    for (std::size_t k = 0; k < depth; ++k) sum += h_a[row * depth + k] * h_b[k * cols + col];
+    for (size_t k = 0; k < depth; ++k) sum += h_a[row * depth + k] * h_b[k * cols + col];
     return sum;
   });
 }

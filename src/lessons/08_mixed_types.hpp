@@ -15,7 +15,7 @@
 
 // The dynamic memory holds a row of T, then a double per thread.
 template <typename T>
-__host__ __device__ std::size_t offset_of_sums(unsigned cols) {
+__host__ __device__ size_t offset_of_sums(unsigned cols) {
   return (cols * sizeof(T) + alignof(double) - 1) / alignof(double) * alignof(double);
 }
 
@@ -53,13 +53,13 @@ Verdict verify_row_means(unsigned rows, unsigned cols) {
   const OutputBuffer<T> d_out(shape.elements());
 
   constexpr unsigned threads = 64;
-  const std::size_t bytes = offset_of_sums<T>(cols) + threads * sizeof(double);
+  const size_t bytes = offset_of_sums<T>(cols) + threads * sizeof(double);
   hipLaunchKernelGGL(subtract_row_means<T>, rows, threads, bytes, nullptr, d_out.data(),
                      d_in.data(), cols);
   HIP_CHECK(hipGetLastError());
 
   const std::vector<T> h_out = copy_to_host(d_out.data(), shape.elements());
-  return verify(h_out.data(), shape, d_out.guards_intact(), [&](std::size_t row, std::size_t col) {
+  return verify(h_out.data(), shape, d_out.guards_intact(), [&](size_t row, size_t col) {
     const T* const values = &h_in[row * cols];
     return static_cast<T>(values[col] - std::accumulate(values, values + cols, 0.0) / cols);
   });

@@ -46,6 +46,10 @@ Verifies each lesson's kernels and, on a GPU, times them.
 
 static int run_lessons(const CommandLine& command_line) {
   const auto only = command_line.number("lesson", 1, lesson_count);
+  if (command_line.shape && command_line.shape->empty()) {
+    std::printf("nothing to do: a %s matrix is empty\n", command_line.shape->text().c_str());
+    return 0;
+  }
   if (command_line.has("csv") && !current_device().is_gpu()) {
     throw std::runtime_error("--csv records speeds, and only a GPU is timed");
   }

@@ -66,6 +66,10 @@ struct CommandLine {
         case 1:
           words.push_back(word);
           break;
+        case -1:  // After "--", nothing is an option.
+          words.insert(words.end(), argv + optind, argv + argc);
+          optind = argc;
+          break;
         case 'h':
           options["help"] = "";
           break;
@@ -90,14 +94,19 @@ inline option option_with_value(const char* name) {
   return {name, required_argument, nullptr, 0};
 }
 
-inline int run_program(int argc, char** argv, const char* usage, const std::vector<option>& known,
-                       int (*program)(const CommandLine&)) {
+// Calls program(command_line), and turns what it throws into a message and an exit status.
+template <typename Program>
+int run_program(int argc, char** argv, const char* usage, const std::vector<option>& known,
+                const Program& program) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Each line shows when it is ready, in a pipe too.
   try {
     const CommandLine command_line(argc, argv, known);
-    if (!command_line.has("help")) return program(command_line);
-    std::printf("%s", usage);
-    return 0;
+    if (command_line.has("help")) std::printf("%s", usage);
+    const int status = command_line.has("help") ? 0 : program(command_line);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw std::runtime_error("cannot write to standard output");
+    }
+    return status;
   } catch (const UsageError& error) {
     std::fprintf(stderr, "error: %s\n%s", error.what(), usage);
     return 2;

@@ -20,17 +20,34 @@ struct Device {
   int id = 0;
   hipDeviceProp_t properties{};
 
+  [[nodiscard]] std::string architecture() const { return architecture_of(properties); }
   [[nodiscard]] std::string platform() const {
-    const std::string architecture = properties.gcnArchName;
-    if (architecture == "cpu") return "cpu";
-    return architecture.rfind("sm_", 0) == 0 ? "nvidia" : "amd";
+    if (architecture_is("cpu")) return "cpu";
+    return architecture_is("sm_") ? "nvidia" : "amd";
   }
   [[nodiscard]] bool is_gpu() const { return platform() != "cpu"; }
-  [[nodiscard]] std::size_t cache_bytes() const { return properties.l2CacheSize; }
+
+  // HIP does not report AMD's Infinity Cache, so this assumes the largest of each family.
+  [[nodiscard]] std::size_t cache_bytes() const {
+    if (architecture_is("gfx94") || architecture_is("gfx95")) return std::size_t{256} << 20;
+    if (architecture_is("gfx1")) return std::size_t{128} << 20;
+    return properties.l2CacheSize;
+  }
+
+  // Of a square of floats that is large enough to time the memory, not the cache.
+  [[nodiscard]] std::size_t side_beyond_cache() const {
+    std::size_t side = 8192;
+    while (sizeof(float) * side * side < 2 * cache_bytes()) side *= 2;
+    return side;
+  }
+
+  [[nodiscard]] bool architecture_is(const char* prefix) const {
+    return architecture().rfind(prefix, 0) == 0;
+  }
 
   void print() const {
     std::printf("platform  %s: %s (%s)\n", platform().c_str(), properties.name,
-                is_gpu() ? properties.gcnArchName : "kernels are emulated");
+                is_gpu() ? architecture().c_str() : "kernels are emulated");
   }
 };
 

@@ -34,6 +34,21 @@ std::vector<T> copy_to_host(const T* d_data, std::size_t count) {
 }
 
 constexpr unsigned char poison_byte = 0xFF;  // Four of them are a NaN.
+constexpr std::size_t guard_bytes = 4096;
+
+inline void fill_with_nans(void* d_data, std::size_t bytes) {
+  HIP_CHECK(hipMemset(d_data, poison_byte, bytes));
+}
+
+// Whether the guard bands before and after an output still hold their NaNs.
+inline bool guards_intact(const void* d_out, std::size_t bytes) {
+  const auto intact = [](const unsigned char* d_band) {
+    const auto band = copy_to_host(d_band, guard_bytes);
+    return std::all_of(band.begin(), band.end(), [](auto byte) { return byte == poison_byte; });
+  };
+  const auto* const start = static_cast<const unsigned char*>(d_out);
+  return intact(start - guard_bytes) && intact(start + bytes);
+}
 
 // For a kernel's result. It starts out poisoned, so that an element nobody wrote cannot pass, and
 // lies between two guard bands, so that a write past either end shows.
@@ -47,20 +62,11 @@ class OutputBuffer {
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_.data() + guard_bytes); }
 
-  void poison() const {
-    HIP_CHECK(hipMemset(memory_.data(), poison_byte, bytes_ + 2 * guard_bytes));
-  }
+  void poison() const { fill_with_nans(memory_.data(), bytes_ + 2 * guard_bytes); }
 
-  [[nodiscard]] bool guards_intact() const { return intact(0) && intact(guard_bytes + bytes_); }
+  [[nodiscard]] bool guards_intact() const { return ::guards_intact(data(), bytes_); }
 
  private:
-  static constexpr std::size_t guard_bytes = 4096;
-
-  [[nodiscard]] bool intact(std::size_t offset) const {
-    const auto band = copy_to_host(memory_.data() + offset, guard_bytes);
-    return std::all_of(band.begin(), band.end(), [](auto byte) { return byte == poison_byte; });
-  }
-
   std::size_t bytes_;
   DeviceBuffer<unsigned char> memory_;
 };

@@ -9,12 +9,18 @@
 // Throws when a HIP call fails, saying which call, where and why.
 #define HIP_CHECK(call) check_hip_status(call, #call, __FILE__, __LINE__)
 
+// Such as gfx90a or sm_90. AMD's own headers for NVIDIA leave the name empty.
+inline std::string architecture_of(const hipDeviceProp_t& device) {
+  if (device.gcnArchName[0] != '\0') return device.gcnArchName;
+  return "sm_" + std::to_string(device.major) + std::to_string(device.minor);
+}
+
 inline std::string remedy_for(hipError_t status) {
   hipDeviceProp_t device{};
   if ((status == hipErrorNoBinaryForGpu || status == hipErrorInvalidDeviceFunction) &&
       hipGetDeviceProperties(&device, 0) == hipSuccess) {
     return "\nThis program was built for another GPU architecture. Rebuild it: make ARCH=" +
-           std::string(device.gcnArchName);
+           architecture_of(device);
   }
   return status == hipErrorOutOfMemory ? "\nChoose a smaller shape." : "";
 }

@@ -93,6 +93,13 @@ Verdict verify(const T* out, Shape shape, bool guards_intact, ExpectedAt expecte
   return verdict;
 }
 
+template <typename T>
+Verdict compare_bits(const std::vector<T>& got, const std::vector<T>& expected, Shape shape,
+                     bool guards_intact) {
+  return verify(got.data(), shape, guards_intact,
+                [&](std::size_t row, std::size_t col) { return expected[row * shape.cols + col]; });
+}
+
 // The CPU transposes each element as it is compared, so the host needs no third matrix.
 template <typename T>
 Verdict verify_transpose(const T* out, const T* in, Shape in_shape, bool guards_intact) {

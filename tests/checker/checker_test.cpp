@@ -113,7 +113,7 @@ TEST(Checker, PassesEveryLessonAtRaggedEdges) {
 TEST(Checker, PassesTheSample) {
   const Outcome outcome = check("src/main.cpp");
   expect_clean(outcome);
-  EXPECT_CONTAINS(outcome.out, where("src/support/kernel.hpp", "= tile[") +
+  EXPECT_CONTAINS(outcome.out, where("src/main.cpp", "= tile[") +
                                    ": shared load, 4 bytes, 1 pass per warp (best 1)");
 }
 
@@ -178,10 +178,8 @@ TEST(Checker, PassesEveryLessonWithTheCountsThatTheTutorialStates) {
   expect_clean(outcome);
   EXPECT_CONTAINS(outcome.out, where("src/lessons/02_naive.hpp", "] = in[") +
                                    ": global store, 4 bytes, 32 sectors per warp (best 4)");
-  EXPECT_CONTAINS(outcome.out, where("src/support/kernel.hpp", "= tile[") +
-                                   ": shared load, 4 bytes, 32 passes per warp (best 1)");
   EXPECT_CONTAINS(outcome.out, where("src/lessons/05_dynamic_tile.hpp", "= tile[") +
-                                   ": shared load, 4 bytes, 1 pass per warp (best 1)");
+                                   ": shared load, 4 bytes, 32 passes per warp (best 1)");
   const std::string real = outcome.out + check("src/main.cpp", "64 64").out;
   for (const std::string& line : lines_of(read_file(source_dir / "docs/tutorial.md"))) {
     if (line.rfind("src/", 0) == 0) {

@@ -8,7 +8,7 @@
 
 #include "on_device.hpp"
 #include "support/device_buffer.hpp"
-#include "support/kernel.hpp"
+#include "support/released/kernel.hpp"
 
 namespace {
 

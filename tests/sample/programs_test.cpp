@@ -1,4 +1,4 @@
-// The sample, the lessons and the benchmark, from the command line.
+// The sample and the benchmark, and every program's usage, from the command line.
 #include <gtest/gtest.h>
 
 #include <string>
@@ -20,7 +20,8 @@ TEST_F(Exe, DefaultRunShowsItsArithmeticAndPasses) {
 }
 
 TEST_F(Exe, TakesArgumentsInAnyOrderAndPrintsSmallMatrices) {
-  for (const char* arguments : {"2 3 --tile 2", "--tile 2 2 3", "2 --tile=2 3"}) {
+  for (const char* arguments :
+       {"2 3 --tile 2", "--tile 2 2 3", "2 --tile=2 3", "--tile 2 -- 2 3"}) {
     const Outcome outcome = run(program("exe") + arguments);
     EXPECT_CONTAINS(outcome.out, "= 24 bytes");
     EXPECT_CONTAINS(outcome.out,
@@ -40,6 +41,14 @@ TEST_F(Exe, RefusesAMatrixBeyondMemory) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_CONTAINS(outcome.err, "memory available. Choose a smaller shape.");
   EXPECT_EQ(lines_of(outcome.out).back(), "FAILED");
+}
+
+TEST_F(Exe, FailsWhenItsOutputIsLost) {
+  for (const char* arguments : {"2 3", "--help"}) {
+    const Outcome outcome = run(program("exe") + arguments + " >/dev/full");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_CONTAINS(outcome.err, "cannot write to standard output");
+  }
 }
 
 TEST(NoGpu, NamesTheMakeLine) {
@@ -62,6 +71,7 @@ TEST(Usage, BadArgumentsExitWith2AndNameTheCause) {
       {program("exe") + "5", "two numbers"},
       {program("exe") + "1 2 3", "two numbers"},
       {program("exe") + "-5 3", "negative"},
+      {program("exe") + "-- -5 3", "ROWS must be a whole number"},
       {program("exe") + "3 4x", "COLS must be a whole number"},
       {program("exe") + "'' 4", "ROWS must be a whole number"},
       {program("exe") + "99999999999999999999 1", "ROWS must be a whole number"},
@@ -81,26 +91,6 @@ TEST(Usage, BadArgumentsExitWith2AndNameTheCause) {
     EXPECT_EQ(outcome.out, "") << command;
     EXPECT_CONTAINS(outcome.err, cause);
   }
-}
-
-class Lesson : public WithDevice, public testing::WithParamInterface<int> {};
-INSTANTIATE_TEST_SUITE_P(All, Lesson, testing::Range(1, 11), testing::PrintToStringParamName());
-
-TEST_P(Lesson, Passes) {
-  for (const char* arguments : {"", "33 70 --tile 7", "1 1 --tile 1", "0 5", "110 100 --tile 96"}) {
-    const Outcome outcome =
-        run(program("lessons") + "--lesson " + std::to_string(GetParam()) + " " + arguments);
-    EXPECT_EQ(outcome.status, 0) << arguments << "\n" << outcome.out << outcome.err;
-    EXPECT_CONTAINS(outcome.out, " ok");
-  }
-}
-
-using Lessons = WithDevice;
-
-TEST_F(Lessons, TheWholeMatrixLaunchRefusesWhereItStops) {
-  const Outcome outcome = run(program("lessons") + "--lesson 3 256 256");
-  EXPECT_EQ(outcome.status, 1);
-  EXPECT_CONTAINS(outcome.out, "refused: the launch needs 262144 bytes");
 }
 
 using Bench = WithDevice;

@@ -7,23 +7,17 @@
 #include <vector>
 
 #include "on_device.hpp"
-#include "support/device_buffer.hpp"
-#include "support/kernel.hpp"
-#include "support/verify.hpp"
+
+#define main sample_main  // The tests have a main of their own.
+#include "main.cpp"       // NOLINT(bugprone-suspicious-include): the sample is one file
+#undef main
 
 namespace {
 
 class Sample : public OnDevice {
  protected:
   void expect_exact(Shape shape, int side) {
-    const std::vector<float> h_in = numbered_matrix(shape);
-    const DeviceBuffer<float> d_in(h_in);
-    const OutputBuffer<float> d_out(shape.elements());
-    launch_transpose(device, d_out.data(), d_in.data(), shape, padded_tile(side));
-    const std::vector<float> h_out = copy_to_host(d_out.data(), shape.elements());
-    EXPECT_EQ(verify_transpose(h_out.data(), h_in.data(), shape, d_out.guards_intact()).faults(),
-              "")
-        << shape.text() << ", tile " << side;
+    EXPECT_EQ(run_sample(device, shape, side), 0) << shape.text() << ", tile " << side;
   }
 };
 
@@ -45,7 +39,7 @@ TEST_F(Sample, EdgesAndEmptyShapes) {
 TEST_F(Sample, EveryTileThatFitsWorksAndTheRestAreRefused) {
   for (int side = 1; side <= largest_tile_side; ++side) {
     const Shape shape{static_cast<std::size_t>(side + 3), static_cast<std::size_t>(2 * side - 1)};
-    if (padded_tile(side).bytes() <= shared_memory_limit(device)) {
+    if (sizeof(float) * side * (side | 1) <= shared_memory_limit(device)) {
       expect_exact(shape, side);
     } else {
       EXPECT_THROW(expect_exact(shape, side), DoesNotFit);
@@ -73,14 +67,69 @@ TEST_F(Sample, RefusalGivesBytesAskedAndAllowed) {
 }
 
 TEST_F(Sample, WrongArchitectureNamesTheMakeLine) {
-  const std::string line = std::string("make ARCH=") + device.properties.gcnArchName;
-  EXPECT_NE(remedy_for(hipErrorNoBinaryForGpu).find(line), std::string::npos);
-  EXPECT_THROW(HIP_CHECK(hipErrorNoBinaryForGpu), std::runtime_error);
+  for (const hipError_t status : {hipErrorNoBinaryForGpu, hipErrorInvalidDeviceFunction}) {
+    EXPECT_NE(remedy_for(status).find("make ARCH=" + device.architecture()), std::string::npos);
+    EXPECT_THROW(HIP_CHECK(status), std::runtime_error);
+  }
 }
 
-TEST(TileLayout, BytesCountThePadding) {
-  EXPECT_EQ(padded_tile(128).bytes(), 66048U);
-  EXPECT_EQ(padded_tile(33).bytes(), 33U * 33 * 4);
+// Each element is its own index's low bits, so that the host holds nothing.
+__global__ void number_elements(float* in, size_t count) {
+  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < count) in[i] = static_cast<float>(i % 16777213);
+}
+
+__global__ void flag_wrong(int* wrong, const float* out, size_t rows, size_t cols) {
+  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i >= rows * cols) return;
+  if (out[i] != static_cast<float>((i % rows * cols + i / rows) % 16777213)) *wrong = 1;
+}
+
+using HugeSample = OnGpu;
+
+TEST_F(HugeSample, MoreThanTwoToThe31Elements) {
+  const Shape shape{46341, 46343};
+  size_t free = 0;
+  size_t total = 0;
+  HIP_CHECK(hipMemGetInfo(&free, &total));
+  if (free / 3 < shape.elements() * sizeof(float)) GTEST_SKIP() << "needs 26 GB on the device";
+  const DeviceBuffer<float> d_in(shape.elements());
+  const OutputBuffer<float> d_out(shape.elements());
+  const DeviceBuffer<int> d_wrong(std::vector<int>{0});
+  const auto blocks = static_cast<unsigned>(shape.elements() / 256 + 1);
+  hipLaunchKernelGGL(number_elements, blocks, 256, 0, nullptr, d_in.data(), shape.elements());
+  hipLaunchKernelGGL(transpose_kernel, grid_of_patches(shape, 64, 64), dim3(64, block_rows),
+                     sizeof(float) * 64 * 65, nullptr, d_out.data(), d_in.data(), shape.rows,
+                     shape.cols, 64, 65);
+  hipLaunchKernelGGL(flag_wrong, blocks, 256, 0, nullptr, d_wrong.data(), d_out.data(), shape.rows,
+                     shape.cols);
+  HIP_CHECK(hipGetLastError());
+  EXPECT_EQ(copy_to_host(d_wrong.data(), 1)[0], 0);
+  EXPECT_TRUE(d_out.guards_intact());
+}
+
+Device device_named(const char* architecture, int l2_mebibytes) {
+  Device device;
+  std::snprintf(device.properties.gcnArchName, sizeof device.properties.gcnArchName, "%s",
+                architecture);
+  device.properties.l2CacheSize = l2_mebibytes << 20;
+  return device;
+}
+
+TEST(DeviceFacts, TheCacheIncludesTheInfinityCache) {
+  EXPECT_EQ(device_named("gfx942:sramecc+:xnack-", 4).cache_bytes() >> 20, 256U);
+  EXPECT_EQ(device_named("gfx942", 4).side_beyond_cache(), 16384U);
+  EXPECT_EQ(device_named("gfx1100", 6).cache_bytes() >> 20, 128U);
+  EXPECT_EQ(device_named("gfx90a", 8).cache_bytes() >> 20, 8U);
+  EXPECT_EQ(device_named("sm_90", 50).side_beyond_cache(), 8192U);
+}
+
+TEST(DeviceFacts, AnEmptyArchitectureNameMeansNvidia) {
+  Device device = device_named("", 50);
+  device.properties.major = 9;
+  device.properties.minor = 0;
+  EXPECT_EQ(device.platform(), "nvidia");
+  EXPECT_EQ(device.architecture(), "sm_90");
 }
 
 using Verifier = OnDevice;
@@ -94,7 +143,8 @@ TEST_F(Verifier, StaleOutputFails) {
     return verify_transpose(copy_to_host(d_out.data(), 35).data(), h_in.data(), shape, true).wrong;
   };
   EXPECT_EQ(wrong(), 35U);
-  launch_transpose(device, d_out.data(), d_in.data(), shape, padded_tile(4));
+  hipLaunchKernelGGL(transpose_kernel, 1, dim3(8, block_rows), sizeof(float) * 8 * 9, nullptr,
+                     d_out.data(), d_in.data(), shape.rows, shape.cols, 8, 9);
   EXPECT_EQ(wrong(), 0U);
   d_out.poison();
   EXPECT_EQ(wrong(), 35U);

@@ -17,7 +17,7 @@ shift
 work=$(mktemp -d)
 trap 'wait; rm -rf "$work"' EXIT
 # With the last three folders, an edited copy of the sample or a mistake builds anywhere.
-compile=(g++ -std=c++17 -I"$here" -I"$here/../analyses" -I"$src/platform/cpu" -I"$src" -I"$src/support" -I"$src/mistakes")
+compile=(g++ -std=c++17 -I"$here" -I"$here/../analyses" -I"$src/platform/cpu" -I"$src" -I"$src/support" -I"$src/support/released" -I"$src/mistakes")
 
 # build_tool OUTPUT SOURCE [FLAG...]
 build_tool() {

@@ -1,17 +1,13 @@
-// The sample's kernel, and the launch that sizes its tile.
+// For programs written against version 0.1: its sample's kernel and launch.
 #pragma once
 
 #include <hip/hip_runtime.h>
 
 #include <cstddef>
 
-#include "device.hpp"
-#include "hip_check.hpp"
+#include "../device.hpp"
+#include "../hip_check.hpp"
 #include "patch.hpp"
-#include "shape.hpp"
-
-constexpr int default_tile_side = 64;
-constexpr int largest_tile_side = 128;
 
 // The kernel's indices and the launch's bytes both come from here, so they cannot disagree.
 struct TileLayout {

@@ -1,4 +1,4 @@
-// What the sample says about its run.
+// What a program says about its run.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -8,20 +8,20 @@
 #include <vector>
 
 #include "device.hpp"
-#include "kernel.hpp"
+#include "shape.hpp"
 #include "timer.hpp"
 
-inline void print_launch(Shape shape, TileLayout layout) {
+inline void print_launch(Shape shape, dim3 grid, dim3 block, int side, int pitch,
+                         std::size_t shared_bytes) {
   std::printf("matrix    %s floats\n", shape.text().c_str());
   if (shape.empty()) {
     std::printf("grid      none: the matrix is empty\n");
   } else {
-    const dim3 grid = grid_of_patches(shape, layout.side, layout.side);
     std::printf("grid      %u x %u x %u blocks\n", grid.x, grid.y, grid.z);
   }
-  std::printf("block     %u x %u threads\n", layout.block().x, layout.block().y);
-  std::printf("shared    %d rows x %d floats x %zu bytes = %zu bytes per block\n", layout.side,
-              layout.pitch, sizeof(float), layout.bytes());
+  std::printf("block     %u x %u threads\n", block.x, block.y);
+  std::printf("shared    %d rows x %d floats x %zu bytes = %zu bytes per block\n", side, pitch,
+              sizeof(float), shared_bytes);
 }
 
 inline void print_if_small(const char* title, const std::vector<float>& matrix, Shape shape) {
@@ -34,8 +34,9 @@ inline void print_if_small(const char* title, const std::vector<float>& matrix, 
 
 inline void print_cache_note(const Device& device, std::size_t matrix_bytes) {
   if (matrix_bytes > device.cache_bytes()) return;
-  std::printf("note      the matrix fits in the %zu MiB cache; for memory speed, try 8192 8192\n",
-              device.cache_bytes() >> 20);
+  const std::size_t side = device.side_beyond_cache();
+  std::printf("note      the matrix fits in the %zu MiB cache; for memory speed, try %zu %zu\n",
+              device.cache_bytes() >> 20, side, side);
 }
 
 inline void print_speed(std::size_t bytes, double seconds, double copy_seconds) {
