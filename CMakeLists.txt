@@ -1,20 +1,20 @@
 cmake_minimum_required(VERSION 3.24)
 
-set(DYNAMIC_SHARED_PLATFORM "" CACHE STRING "amd, nvidia or cpu; empty picks by the GPU that is present")
 set(DYNAMIC_SHARED_ARCH "" CACHE STRING "Such as gfx90a or sm_90; empty picks the present GPU's")
-if(NOT DYNAMIC_SHARED_PLATFORM)
-  execute_process(COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/src/platform/detect.sh"
-                  OUTPUT_VARIABLE detected OUTPUT_STRIP_TRAILING_WHITESPACE)
-  set_property(CACHE DYNAMIC_SHARED_PLATFORM PROPERTY VALUE "${detected}")
-endif()
-message(STATUS "dynamic_shared platform: ${DYNAMIC_SHARED_PLATFORM}")
 
 # enable_language(HIP) fails with Debian's ROCm, so hipcc serves as the C++ compiler.
-if(DYNAMIC_SHARED_PLATFORM STREQUAL "amd" AND NOT CMAKE_CXX_COMPILER)
-  set(CMAKE_CXX_COMPILER hipcc)
-  if(DYNAMIC_SHARED_ARCH)
-    set(CMAKE_CXX_FLAGS_INIT "--offload-arch=${DYNAMIC_SHARED_ARCH}")
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT CMAKE_CXX_COMPILER)
+  set(wanted "${DYNAMIC_SHARED_PLATFORM}")
+  if(NOT wanted)
+    execute_process(COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/src/platform/detect.sh"
+                    OUTPUT_VARIABLE wanted OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   endif()
+  if(wanted STREQUAL "amd")
+    set(CMAKE_CXX_COMPILER hipcc)
+  endif()
+endif()
+if(DYNAMIC_SHARED_ARCH MATCHES "^gfx" AND "${CMAKE_CXX_COMPILER} $ENV{CXX}" MATCHES "hipcc")
+  set(CMAKE_CXX_FLAGS_INIT "--offload-arch=${DYNAMIC_SHARED_ARCH}")
 endif()
 
 project(dynamic_shared VERSION 0.1.0 LANGUAGES CXX)

@@ -38,7 +38,8 @@ COMPILE := $(strip $(COMPILE) -std=c++17 $(CXXFLAGS))
 override FILE := $(value FILE)
 override ARGS := $(value ARGS)
 export FILE ARGS HELP
-WITH_ARGS := xargs -a <(printf %s "$$ARGS")
+SPLIT_ARGS := xargs -a <(printf %s "$$ARGS")
+WITH_ARGS := $(SPLIT_ARGS) true 2>/dev/null || { echo "error: ARGS has an unmatched quote" >&2; exit 2; }; $(SPLIT_ARGS)
 
 .PHONY: run lessons check bench test clean help FORCE
 
@@ -64,7 +65,7 @@ lessons bench: %: $(BUILD)/%
 	@$(WITH_ARGS) $<
 
 check:
-	@$(WITH_ARGS) bash src/checker/driver/check.sh "$$FILE"
+	@export BANKS=$(if $(filter-out 0,$(BANKS)),1); [[ $$BANKS ]] || unset BANKS; $(WITH_ARGS) bash src/checker/driver/check.sh "$$FILE"
 
 test:
 	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }

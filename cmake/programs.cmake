@@ -28,6 +28,7 @@ function(add_hip_program name)
 endfunction()
 
 add_hip_program(exe src/main.cpp)
+add_hip_program(first_program src/lessons/00_first_program.cpp)
 add_hip_program(lessons src/lessons/main.cpp)
 add_hip_program(bench src/bench/main.cpp)
 find_package(Threads REQUIRED)

@@ -1,0 +1,75 @@
+// The Makefile, on a copy of the checkout.
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "checkout.hpp"
+#include "shell.hpp"
+
+namespace {
+
+using Make = Checkout;
+
+TEST_F(Make, BuildsAndRunsWithoutAGpu) {
+  const Outcome outcome = make("run PLATFORM=cpu ARGS='3 4 --tile 2'");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "-std=c++17 -O2 src/main.cpp -o exe");
+  EXPECT_CONTAINS(outcome.out, "3 x 4 floats");
+}
+
+TEST_F(Make, FollowsTheGpuThatIsPresent) {
+  for (const char* compiler : {"g++", "nvcc", "hipcc"}) mock(compiler, "touch exe");
+  mock("rocminfo", "exit 1");
+  mock("nvidia-smi", "exit 1");
+  EXPECT_CONTAINS(make("CXX=g++").out, "platform: cpu\ng++ ");
+  EXPECT_EQ(make("CXX=g++").out, "platform: cpu\n");
+  mock("nvidia-smi", "echo 'GPU 0: a card'");
+  EXPECT_CONTAINS(make().out, "platform: nvidia\nnvcc -x cu -arch=native ");
+  EXPECT_CONTAINS(make("ARCH=sm_80").out, "-arch=sm_80 ");
+  mock("rocminfo", "echo '  Name:  gfx90a'");
+  EXPECT_CONTAINS(make().out, "platform: amd\nhipcc ");
+  EXPECT_CONTAINS(make("PLATFORM=intel").err, "must be amd, nvidia or cpu");
+}
+
+TEST_F(Make, PrefersACardToIntegratedGraphics) {
+  for (const char* compiler : {"nvcc", "hipcc"}) mock(compiler, "touch exe");
+  mock("nvidia-smi", "echo 'GPU 0: a card'");
+  mock("rocminfo", "echo '  Name:  gfx1036'");
+  EXPECT_CONTAINS(make().out, "platform: nvidia");
+  mock("rocminfo", "echo '  Name:  gfx1036'; echo '  Name:  gfx1100'");
+  EXPECT_CONTAINS(make().out, "platform: amd");
+  mock("rocminfo", "echo '  Name:  gfx1036'");
+  mock("nvidia-smi", "exit 1");
+  EXPECT_CONTAINS(make().out, "platform: amd");
+}
+
+TEST_F(Make, SaysWhenTheAmdDriverIsClosedToTheUser) {
+  mock("nvidia-smi", "exit 1");
+  mock("rocminfo", "echo 'Unable to open /dev/kfd read-write: Permission denied'; exit 1");
+  EXPECT_CONTAINS(make("help").err, "you may not open /dev/kfd");
+}
+
+TEST_F(Make, ArgumentsAndFileNamesStayText) {
+  mock("compiler", R"(printf '#!/bin/sh\nprintf "[%%s]" "$@"' >exe; chmod +x exe)");
+  const Outcome outcome =
+      make("run PLATFORM=cpu CXX=compiler " + quote("ARGS='a b' $(shell touch x) `y`;*"));
+  EXPECT_CONTAINS(outcome.out, "[a b][$(shell][touch][x)][`y`;*]");
+  EXPECT_CONTAINS(make("check " + quote("FILE=$(shell touch x) it's.cpp")).err,
+                  "'$(shell touch x) it's.cpp' is not a file");
+  EXPECT_FALSE(fs::exists(folder.path / "x"));
+
+  const Outcome unmatched = make("run PLATFORM=cpu CXX=compiler " + quote("ARGS=3 '5"));
+  EXPECT_NE(unmatched.status, 0);
+  EXPECT_CONTAINS(unmatched.err, "ARGS has an unmatched quote");
+  EXPECT_FALSE(contains(unmatched.out, "[3]"));
+}
+
+TEST_F(Make, CheckTakesAFileArgumentsAndInput) {
+  const fs::path file = folder.write(
+      "my program.cpp", "int main(int, char** argv) { printf(\"%s %c\", argv[1], getchar()); }");
+  const Outcome outcome = run("echo y | make check ARGS=x FILE=" + quote(file), folder.path);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "x y");
+}
+
+}  // namespace
