@@ -50,6 +50,13 @@ struct Half : HalfOperators<Half<Format>>,
   operator float() const { return Format::decode(bits); }
   constexpr operator RawHalf<Format>() const { return {bits}; }
 
+  // Saturates, which a cast of the float would not.
+  template <typename Integer, typename = std::enable_if_t<std::is_integral_v<Integer> &&
+                                                          !std::is_same_v<Integer, bool>>>
+  explicit operator Integer() const {
+    return round_to_integer<Integer>(Rounding::rz, Format::decode(bits));
+  }
+
   std::uint16_t bits;
 };
 

@@ -25,6 +25,13 @@ constexpr Vector repeated(ElementOf<Vector> value) {
   return elementwise(Vector{}, Vector{}, [value](auto, auto) { return value; });
 }
 
+template <typename Vector>
+constexpr bool all_equal(Vector a, Vector b) {
+  bool equal = true;
+  elementwise(a, b, [&equal](auto x, auto y) { return equal = equal && x == y; });
+  return equal;
+}
+
 // An operator's second argument. Reaching it takes a conversion, so a program's own operator is
 // always the better match.
 template <typename Vector, typename Element = ElementOf<Vector>>
@@ -72,6 +79,21 @@ using OperandOf = typename Operand<Vector>::Type;
     a = before op Element{1};                                               \
     return before;                                                          \
   }
+
+// These take no Operand, because C++20 also tries == with its arguments swapped.
+#define HIP_CPU_COMPARISON(op)                                         \
+  template <typename Vector, typename = hip_cpu::ElementOf<Vector>>    \
+  constexpr bool operator op(Vector a, Vector b) {                     \
+    return hip_cpu::all_equal(a, b) op true;                           \
+  }                                                                    \
+  template <typename Vector>                                           \
+  constexpr bool operator op(Vector a, hip_cpu::ElementOf<Vector> b) { \
+    return a op hip_cpu::repeated<Vector>(b);                          \
+  }                                                                    \
+  template <typename Vector>                                           \
+  constexpr bool operator op(hip_cpu::ElementOf<Vector> a, Vector b) { \
+    return hip_cpu::repeated<Vector>(a) op b;                          \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 HIP_CPU_BINARY(+)
@@ -88,29 +110,10 @@ HIP_CPU_UNARY(-)
 HIP_CPU_UNARY(~)
 HIP_CPU_STEP(+)
 HIP_CPU_STEP(-)
+HIP_CPU_COMPARISON(==)
+HIP_CPU_COMPARISON(!=)
 
+#undef HIP_CPU_COMPARISON
 #undef HIP_CPU_STEP
 #undef HIP_CPU_UNARY
 #undef HIP_CPU_BINARY
-
-template <typename Vector>
-constexpr bool operator==(Vector a, hip_cpu::OperandOf<Vector> b) {
-  bool equal = true;
-  hip_cpu::elementwise(a, b.vector, [&equal](auto x, auto y) { return equal = equal && x == y; });
-  return equal;
-}
-
-template <typename Vector>
-constexpr bool operator==(hip_cpu::ElementOf<Vector> a, Vector b) {
-  return b == a;
-}
-
-template <typename Vector>
-constexpr bool operator!=(Vector a, hip_cpu::OperandOf<Vector> b) {
-  return !(a == b);
-}
-
-template <typename Vector>
-constexpr bool operator!=(hip_cpu::ElementOf<Vector> a, Vector b) {
-  return !(b == a);
-}
