@@ -1,19 +1,46 @@
-// HIP on the host: unchanged kernels run with real blocks, threads and barriers, but slowly.
-// docs/platforms.md lists what is covered.
+// HIP on the host: unchanged kernels run with real blocks, warps and barriers, but slowly.
+// docs/cpu.md lists what is covered.
 #pragma once
 
 #define HIP_CPU_RUNTIME 1
 
 // The vendors' headers bring these in, and programs rely on that.
-#include <math.h>  // NOLINT(modernize-deprecated-headers): kernels call sqrt(float) unqualified
+#include <algorithm>
+#include <cassert>
+#include <chrono>
+#include <climits>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
 
+// The kernel language.
+#include <hip/detail/atomics.hpp>
+#include <hip/detail/intrinsics.hpp>
+#include <hip/detail/language.hpp>
+#include <hip/detail/math.hpp>
+#include <hip/detail/warp.hpp>
+
+// The host's calls.
+#include <hip/detail/copies.hpp>
 #include <hip/detail/device.hpp>
 #include <hip/detail/errors.hpp>
-#include <hip/detail/language.hpp>
+#include <hip/detail/kernels.hpp>
 #include <hip/detail/launch.hpp>
 #include <hip/detail/memory.hpp>
 #include <hip/detail/streams.hpp>
+#include <hip/detail/symbols.hpp>
+
+// What does the work behind both. An observer links its own copy.
+#ifndef HIP_CPU_OBSERVED
+#include <hip/core/core.hpp>
+#endif

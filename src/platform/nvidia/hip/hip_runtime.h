@@ -1,4 +1,4 @@
-// The HIP names that this project uses, mapped to the CUDA runtime.
+// HIP over the CUDA runtime: the list of names, and what takes more than another name.
 #pragma once
 
 #ifndef __CUDACC__
@@ -7,60 +7,56 @@
 
 #include <cuda_runtime.h>
 
+#include <cassert>
 #include <cstdio>
+
+#include "../../names.h"
 
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
+#define HIP_SYMBOL(variable) variable
+#define HIP_SUCCESS hipSuccess
 #define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...) \
   kernel<<<(grid), (block), (shared_bytes), (stream)>>>(__VA_ARGS__)
 
-#define hipError_t cudaError_t
-#define hipSuccess cudaSuccess
-#define hipErrorInvalidConfiguration cudaErrorInvalidConfiguration
-#define hipErrorInvalidDeviceFunction cudaErrorInvalidDeviceFunction
-#define hipErrorInvalidValue cudaErrorInvalidValue
-#define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
-#define hipErrorOutOfMemory cudaErrorMemoryAllocation
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+
+// NVIDIA's lanes need not run in step, so a call without a mask names them all.
+#define __shfl(...) __shfl_sync(~0U, __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(~0U, __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(~0U, __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(~0U, __VA_ARGS__)
+#define __ballot(...) __ballot_sync(~0U, __VA_ARGS__)
+#define __any(...) __any_sync(~0U, __VA_ARGS__)
+#define __all(...) __all_sync(~0U, __VA_ARGS__)
+#define __match_any(...) __match_any_sync(~0U, __VA_ARGS__)
+#define __match_all(...) __match_all_sync(~0U, __VA_ARGS__)
+#define unsafeAtomicAdd atomicAdd
+#define safeAtomicAdd atomicAdd
+
+__device__ inline unsigned __lane_id() {
+  return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % warpSize;
+}
+
 #define hipGetErrorName cudaGetErrorName
-#define hipGetErrorString cudaGetErrorString
-#define hipGetLastError cudaGetLastError
-#define hipPeekAtLastError cudaPeekAtLastError
+#define hipHostMallocCoherent 0
+#define hipHostMallocNonCoherent 0
+#define hipMemcpyHtoD(...) cudaMemcpy(__VA_ARGS__, cudaMemcpyHostToDevice)
+#define hipMemcpyDtoH(...) cudaMemcpy(__VA_ARGS__, cudaMemcpyDeviceToHost)
+#define hipMemcpyDtoD(...) cudaMemcpy(__VA_ARGS__, cudaMemcpyDeviceToDevice)
 
-#define hipDeviceAttributeMaxSharedMemoryPerBlock cudaDevAttrMaxSharedMemoryPerBlock
-#define hipDeviceAttributeSharedMemPerBlockOptin cudaDevAttrMaxSharedMemoryPerBlockOptin
-#define hipDeviceGetAttribute cudaDeviceGetAttribute
-#define hipDeviceSynchronize cudaDeviceSynchronize
-#define hipFuncAttributeMaxDynamicSharedMemorySize cudaFuncAttributeMaxDynamicSharedMemorySize
-#define hipFuncSetAttribute cudaFuncSetAttribute
-#define hipGetDevice cudaGetDevice
-#define hipGetDeviceCount cudaGetDeviceCount
-#define hipOccupancyMaxActiveBlocksPerMultiprocessor cudaOccupancyMaxActiveBlocksPerMultiprocessor
-#define hipSetDevice cudaSetDevice
-
-#define hipFree cudaFree
-#define hipMalloc cudaMalloc
-#define hipMemGetInfo cudaMemGetInfo
-#define hipMemcpy cudaMemcpy
-#define hipMemcpyAsync cudaMemcpyAsync
-#define hipMemcpyDefault cudaMemcpyDefault
-#define hipMemcpyDeviceToDevice cudaMemcpyDeviceToDevice
-#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
-#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
-#define hipMemset cudaMemset
-#define hipMemsetAsync cudaMemsetAsync
-
-#define hipEvent_t cudaEvent_t
-#define hipEventCreate cudaEventCreate
-#define hipEventDestroy cudaEventDestroy
-#define hipEventElapsedTime cudaEventElapsedTime
-#define hipEventRecord cudaEventRecord
-#define hipEventSynchronize cudaEventSynchronize
-#define hipStream_t cudaStream_t
-#define hipStreamCreate cudaStreamCreate
-#define hipStreamDestroy cudaStreamDestroy
-#define hipStreamSynchronize cudaStreamSynchronize
-#define hipStreamWaitEvent cudaStreamWaitEvent
-
+// The cpu platform has no graphs.
 #define hipGraph_t cudaGraph_t
 #define hipGraphDestroy cudaGraphDestroy
 #define hipGraphExec_t cudaGraphExec_t
@@ -71,16 +67,49 @@
 #define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
 #define hipStreamEndCapture cudaStreamEndCapture
 
-// HIP names the architecture in a string; CUDA gives two numbers.
+// HIP names the architecture in a string, and keeps fields that CUDA 13 has as attributes only.
 struct hipDeviceProp_t : cudaDeviceProp {
   char gcnArchName[32];
+  size_t maxSharedMemoryPerMultiProcessor;
+  int clockRate, memoryClockRate, computeMode, kernelExecTimeoutEnabled, deviceOverlap;
 };
 
 inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  const hipError_t status = cudaGetDeviceProperties(properties, device);
-  if (status == hipSuccess) {
-    std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "sm_%d%d",
-                  properties->major, properties->minor);
-  }
+  hipError_t status = cudaGetDeviceProperties(properties, device);
+  if (status != hipSuccess) return status;
+  std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "sm_%d%d",
+                properties->major, properties->minor);
+  properties->maxSharedMemoryPerMultiProcessor = properties->sharedMemPerMultiprocessor;
+  const auto ask = [&](int& field, cudaDeviceAttr attribute) {
+    if (status == hipSuccess) status = cudaDeviceGetAttribute(&field, attribute, device);
+  };
+  ask(properties->clockRate, cudaDevAttrClockRate);
+  ask(properties->memoryClockRate, cudaDevAttrMemoryClockRate);
+  ask(properties->computeMode, cudaDevAttrComputeMode);
+  ask(properties->kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout);
+  ask(properties->deviceOverlap, cudaDevAttrGpuOverlap);
   return status;
 }
+
+inline hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
+                                      hipStream_t stream) {
+  const hipError_t status = cudaMemcpyAsync(to, from, bytes, kind, stream);
+  return status != hipSuccess ? status : cudaStreamSynchronize(stream);
+}
+
+#if CUDART_VERSION < 13000
+#define hipMemPrefetchAsync cudaMemPrefetchAsync
+#define hipMemAdvise cudaMemAdvise
+#else
+inline cudaMemLocation hip_location_of(int device) {
+  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+}
+inline hipError_t hipMemPrefetchAsync(const void* start, size_t bytes, int device,
+                                      hipStream_t stream = nullptr) {
+  return cudaMemPrefetchAsync(start, bytes, hip_location_of(device), 0, stream);
+}
+inline hipError_t hipMemAdvise(const void* start, size_t bytes, hipMemoryAdvise advice,
+                               int device) {
+  return cudaMemAdvise(start, bytes, advice, hip_location_of(device));
+}
+#endif

@@ -1,4 +1,4 @@
-// One device, with an H100's launch limits.
+// The one device, with its model's limits.
 #pragma once
 
 #include <unistd.h>
@@ -7,101 +7,176 @@
 
 #include <hip/detail/errors.hpp>
 
-struct hipDeviceProp_t {
-  char name[256] = "host processor";
-  char gcnArchName[256] = "cpu";
-  std::size_t totalGlobalMem = 0;
-  std::size_t sharedMemPerBlock = std::size_t{48} * 1024;
-  std::size_t sharedMemPerBlockOptin = std::size_t{227} * 1024;
-  std::size_t maxSharedMemoryPerMultiProcessor = std::size_t{228} * 1024;
-  int warpSize = 32;
-  int maxThreadsPerBlock = 1024;
-  int maxThreadsPerMultiProcessor = 2048;
-  int maxThreadsDim[3] = {1024, 1024, 64};
-  int maxGridSize[3] = {2147483647, 65535, 65535};
-  int multiProcessorCount = 1;
-  int major = 0;
-  int minor = 0;
-  int l2CacheSize = 0;
-  int integrated = 1;  // Device memory is host memory.
-};
+#define HIP_VERSION_MAJOR 6
+#define HIP_VERSION_MINOR 2
+#define HIP_VERSION_PATCH 0
+#define HIP_VERSION 60200000
 
-enum hipDeviceAttribute_t {
-  hipDeviceAttributeMaxSharedMemoryPerBlock,
-  hipDeviceAttributeSharedMemPerBlockOptin,
-  hipDeviceAttributeMaxThreadsPerBlock,
-  hipDeviceAttributeMultiprocessorCount,
-  hipDeviceAttributeWarpSize,
+enum hipComputeMode {
+  hipComputeModeDefault,
+  hipComputeModeExclusive,
+  hipComputeModeProhibited,
+  hipComputeModeExclusiveProcess,
 };
+enum hipLimit_t { hipLimitStackSize, hipLimitPrintfFifoSize, hipLimitMallocHeapSize };
+enum hipFuncCache_t {
+  hipFuncCachePreferNone,
+  hipFuncCachePreferShared,
+  hipFuncCachePreferL1,
+  hipFuncCachePreferEqual,
+};
+enum hipSharedMemConfig {
+  hipSharedMemBankSizeDefault,
+  hipSharedMemBankSizeFourByte,
+  hipSharedMemBankSizeEightByte,
+};
+#define hipDeviceScheduleAuto 0
+#define hipDeviceScheduleSpin 1
+#define hipDeviceScheduleYield 2
+#define hipDeviceScheduleBlockingSync 4
+#define hipDeviceMapHost 8
 
 namespace hip_cpu {
 
-inline constexpr hipDeviceProp_t limits{};
+// Pages are committed on first use, so the only hard limit is the machine's memory.
+inline std::size_t memory_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES));
+}
 
-template <typename T>
-hipError_t answer(T* destination, const T& value) {
-  if (destination == nullptr) return fail(hipErrorInvalidValue);
-  *destination = value;
-  return hipSuccess;
+HIP_CPU_CORE hipError_t wait_for_device();
+HIP_CPU_CORE void release_all_memory();
+
+inline hipError_t require_device(int device) {
+  if (device == 0) return hipSuccess;
+  return misuse(hipErrorInvalidDevice,
+                "there is no device " + std::to_string(device) + ": several GPUs are not modelled",
+                "use the devices that hipGetDeviceCount reports");
 }
 
 }  // namespace hip_cpu
 
-inline hipError_t hipGetDeviceCount(int* count) {
-  return hip_cpu::answer(count, 1);
-}
-inline hipError_t hipGetDevice(int* device) {
-  return hip_cpu::answer(device, 0);
-}
-inline hipError_t hipDeviceSynchronize() {
-  return hipSuccess;
-}
-inline hipError_t hipDeviceReset() {
-  return hipSuccess;
-}
+struct hipDeviceProp_t {
+  char name[256] = "host processor";
+  char gcnArchName[256] = "cpu";
+  std::size_t totalGlobalMem = hip_cpu::memory_bytes(), totalConstMem = 64 * hip_cpu::kib;
+  std::size_t sharedMemPerBlock = hip_cpu::model().shared_bytes;
+  std::size_t sharedMemPerBlockOptin = hip_cpu::model().opt_in_bytes;
+  std::size_t reservedSharedMemPerBlock = hip_cpu::model().amd ? 0 : hip_cpu::kib;
+  std::size_t sharedMemPerMultiprocessor = sharedMemPerBlockOptin + reservedSharedMemPerBlock;
+  std::size_t maxSharedMemoryPerMultiProcessor = sharedMemPerMultiprocessor;
+  std::size_t memPitch = 2147483647, textureAlignment = 512, texturePitchAlignment = 32;
+  int warpSize = static_cast<int>(hip_cpu::model().lanes);
+  int maxThreadsPerBlock = hip_cpu::most_threads, maxThreadsPerMultiProcessor = 2048;
+  int maxThreadsDim[3] = {1024, 1024, 64}, maxGridSize[3] = {2147483647, 65535, 65535};
+  int maxBlocksPerMultiProcessor = 32, regsPerBlock = 65536, regsPerMultiprocessor = 65536;
+  int multiProcessorCount = 1, major = 9, minor = 0, l2CacheSize = 0;
+  int clockRate = 1000000, memoryClockRate = 1000000, memoryBusWidth = 64;  // kHz, kHz and bits.
+  int integrated = 1;  // Device memory is host memory.
+  int canMapHostMemory = 1, hostRegisterSupported = 1, unifiedAddressing = 1, managedMemory = 1;
+  int concurrentManagedAccess = 1, pageableMemoryAccess = 0, directManagedMemAccessFromHost = 0;
+  int concurrentKernels = 1, deviceOverlap = 1, asyncEngineCount = 2;
+  int streamPrioritiesSupported = 1, memoryPoolsSupported = 1, computePreemptionSupported = 0;
+  int globalL1CacheSupported = 1, localL1CacheSupported = 1;
+  int cooperativeLaunch = 1, cooperativeMultiDeviceLaunch = 0;
+  int computeMode = hipComputeModeDefault, kernelExecTimeoutEnabled = 0, ECCEnabled = 0;
+  int pciBusID = 0, pciDeviceID = 0, pciDomainID = 0, isMultiGpuBoard = 0, tccDriver = 0;
+  // There are no textures, but programs that describe a device print these.
+  int maxTexture1D = 0, maxTexture2D[2] = {}, maxTexture3D[3] = {};
+};
 
-inline hipError_t hipSetDevice(int device) {
-  return device == 0 ? hipSuccess : hip_cpu::fail(hipErrorInvalidDevice);
-}
+#define HIP_CPU_ATTRIBUTES(X)                                     \
+  X(AsyncEngineCount, asyncEngineCount)                           \
+  X(CanMapHostMemory, canMapHostMemory)                           \
+  X(ClockRate, clockRate)                                         \
+  X(ComputeCapabilityMajor, major)                                \
+  X(ComputeCapabilityMinor, minor)                                \
+  X(ComputeMode, computeMode)                                     \
+  X(ConcurrentKernels, concurrentKernels)                         \
+  X(ConcurrentManagedAccess, concurrentManagedAccess)             \
+  X(CooperativeLaunch, cooperativeLaunch)                         \
+  X(EccEnabled, ECCEnabled)                                       \
+  X(Integrated, integrated)                                       \
+  X(KernelExecTimeout, kernelExecTimeoutEnabled)                  \
+  X(L2CacheSize, l2CacheSize)                                     \
+  X(ManagedMemory, managedMemory)                                 \
+  X(MaxBlockDimX, maxThreadsDim[0])                               \
+  X(MaxBlockDimY, maxThreadsDim[1])                               \
+  X(MaxBlockDimZ, maxThreadsDim[2])                               \
+  X(MaxBlocksPerMultiProcessor, maxBlocksPerMultiProcessor)       \
+  X(MaxGridDimX, maxGridSize[0])                                  \
+  X(MaxGridDimY, maxGridSize[1])                                  \
+  X(MaxGridDimZ, maxGridSize[2])                                  \
+  X(MaxPitch, memPitch)                                           \
+  X(MaxRegistersPerBlock, regsPerBlock)                           \
+  X(MaxRegistersPerMultiprocessor, regsPerMultiprocessor)         \
+  X(MaxSharedMemoryPerBlock, sharedMemPerBlock)                   \
+  X(MaxSharedMemoryPerMultiprocessor, sharedMemPerMultiprocessor) \
+  X(MaxThreadsPerBlock, maxThreadsPerBlock)                       \
+  X(MaxThreadsPerMultiProcessor, maxThreadsPerMultiProcessor)     \
+  X(MemoryBusWidth, memoryBusWidth)                               \
+  X(MemoryClockRate, memoryClockRate)                             \
+  X(MemoryPoolsSupported, memoryPoolsSupported)                   \
+  X(MultiprocessorCount, multiProcessorCount)                     \
+  X(PageableMemoryAccess, pageableMemoryAccess)                   \
+  X(PciBusId, pciBusID)                                           \
+  X(PciDeviceId, pciDeviceID)                                     \
+  X(SharedMemPerBlockOptin, sharedMemPerBlockOptin)               \
+  X(TotalConstantMemory, totalConstMem)                           \
+  X(UnifiedAddressing, unifiedAddressing)                         \
+  X(WarpSize, warpSize)
 
-inline hipError_t hipMemGetInfo(std::size_t* free, std::size_t* total) {
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  const std::size_t bytes = page * static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES));
-  // Pages are committed on first use, so the only hard limit is the machine's memory.
-  return hip_cpu::answer(free, bytes) == hipSuccess ? hip_cpu::answer(total, bytes)
-                                                    : hipErrorInvalidValue;
-}
+enum hipDeviceAttribute_t {
+#define HIP_CPU_ENUMERATOR(name, property) hipDeviceAttribute##name,
+  HIP_CPU_ATTRIBUTES(HIP_CPU_ENUMERATOR)
+#undef HIP_CPU_ENUMERATOR
+};
 
 inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  if (device != 0) return hip_cpu::fail(hipErrorInvalidDevice);
-  hipDeviceProp_t found;
-  hipMemGetInfo(&found.totalGlobalMem, &found.totalGlobalMem);
-  return hip_cpu::answer(properties, found);
+  const hipError_t status = hip_cpu::require_device(device);
+  return status != hipSuccess ? status : hip_cpu::answer(properties, hipDeviceProp_t{});
 }
 
 inline hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
-  using hip_cpu::answer, hip_cpu::limits;
-  if (device != 0) return hip_cpu::fail(hipErrorInvalidDevice);
+  if (const hipError_t status = hip_cpu::require_device(device)) return status;
   switch (attribute) {
-    case hipDeviceAttributeMaxSharedMemoryPerBlock:
-      return answer(value, static_cast<int>(limits.sharedMemPerBlock));
-    case hipDeviceAttributeSharedMemPerBlockOptin:
-      return answer(value, static_cast<int>(limits.sharedMemPerBlockOptin));
-    case hipDeviceAttributeMaxThreadsPerBlock:
-      return answer(value, limits.maxThreadsPerBlock);
-    case hipDeviceAttributeMultiprocessorCount:
-      return answer(value, limits.multiProcessorCount);
-    case hipDeviceAttributeWarpSize:
-      return answer(value, limits.warpSize);
+#define HIP_CPU_CASE(name, property) \
+  case hipDeviceAttribute##name:     \
+    return hip_cpu::answer(value, static_cast<int>(hipDeviceProp_t{}.property));
+    HIP_CPU_ATTRIBUTES(HIP_CPU_CASE)
+#undef HIP_CPU_CASE
   }
   return hip_cpu::fail(hipErrorInvalidValue);
 }
 
-// Blocks run one after another here, whatever their size.
-template <typename Kernel>
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/, int threads,
-                                                        std::size_t shared_bytes) {
-  const bool fits = threads <= hip_cpu::limits.maxThreadsPerBlock &&
-                    shared_bytes <= hip_cpu::limits.sharedMemPerBlockOptin;
-  return hip_cpu::answer(blocks, fits ? 1 : 0);
+inline hipError_t hipMemGetInfo(std::size_t* free, std::size_t* total) {
+  const hipError_t status = hip_cpu::answer(free, hip_cpu::memory_bytes());
+  return status != hipSuccess ? status : hip_cpu::answer(total, *free);
 }
+
+inline hipError_t hipDeviceReset() {
+  static_cast<void>(hip_cpu::wait_for_device());  // A reset clears the error too.
+  hip_cpu::release_all_memory();
+  return hipSuccess;
+}
+
+inline hipError_t hipDeviceGetLimit(std::size_t* value, hipLimit_t limit) {
+  return hip_cpu::answer(value, (limit == hipLimitStackSize ? 512 : 8192) * hip_cpu::kib);
+}
+
+// clang-format off
+inline hipError_t hipGetDeviceCount(int* count) { return hip_cpu::answer(count, 1); }
+inline hipError_t hipGetDevice(int* device) { return hip_cpu::answer(device, 0); }
+inline hipError_t hipSetDevice(int device) { return hip_cpu::require_device(device); }
+inline hipError_t hipChooseDevice(int* device, const hipDeviceProp_t*) { return hipGetDevice(device); }
+inline hipError_t hipDeviceSynchronize() { return hip_cpu::wait_for_device(); }
+inline hipError_t hipDriverGetVersion(int* version) { return hip_cpu::answer(version, HIP_VERSION); }
+inline hipError_t hipRuntimeGetVersion(int* version) { return hipDriverGetVersion(version); }
+
+// Hints, which change nothing here.
+inline hipError_t hipSetDeviceFlags(unsigned) { return hipSuccess; }
+inline hipError_t hipDeviceSetLimit(hipLimit_t, std::size_t) { return hipSuccess; }
+inline hipError_t hipDeviceSetCacheConfig(hipFuncCache_t) { return hipSuccess; }
+inline hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig) { return hipSuccess; }
+inline hipError_t hipProfilerStart() { return hipSuccess; }
+inline hipError_t hipProfilerStop() { return hipSuccess; }
+// clang-format on

@@ -1,58 +1,49 @@
-// The keywords, types and variables that a GPU compiler builds in.
+// The keywords and variables that a GPU compiler builds in.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
+#include <ctime>
 
-#include <hip/detail/hooks.hpp>
+#include <hip/detail/observer.hpp>
+#include <hip/detail/vector_types.hpp>
 
+// An observer gives these keywords its own meaning.
+#ifndef HIP_CPU_OBSERVED
 #define __global__
 #define __device__
 #define __host__
-#define __shared__ HIP_CPU_PER_BLOCK
-#define __forceinline__ inline
+#define __constant__
+#define __managed__
 #define __launch_bounds__(...)
+// Blocks run one at a time on a host thread, so one copy per host thread is one per block.
+#define __shared__ thread_local
+// The capture makes use outside a function, where no launch has begun, a compile error.
+#define HIP_DYNAMIC_SHARED(type, name) \
+  auto* const name = [&] { return static_cast<type*>(::hip_cpu::dynamic_shared_memory); }();
+#endif
+
+#define __forceinline__ inline
+#define __noinline__
+#define __grid_constant__
 #define __align__(bytes) __attribute__((aligned(bytes)))
-
-// The alignments are a GPU's, so that an access misaligned there is misaligned here.
-#define HIP_CPU_VECTOR_TYPES(name, T)                          \
-  struct alignas(2 * sizeof(T)) name##2 {                      \
-    T x, y;                                                    \
-  };                                                           \
-  struct name##3 {                                             \
-    T x, y, z;                                                 \
-  };                                                           \
-  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { \
-    T x, y, z, w;                                              \
-  };                                                           \
-  constexpr name##2 make_##name##2(T x, T y) {                 \
-    return {x, y};                                             \
-  }                                                            \
-  constexpr name##3 make_##name##3(T x, T y, T z) {            \
-    return {x, y, z};                                          \
-  }                                                            \
-  constexpr name##4 make_##name##4(T x, T y, T z, T w) {       \
-    return {x, y, z, w};                                       \
-  }
-
-HIP_CPU_VECTOR_TYPES(char, signed char)
-HIP_CPU_VECTOR_TYPES(uchar, unsigned char)
-HIP_CPU_VECTOR_TYPES(short, std::int16_t)
-HIP_CPU_VECTOR_TYPES(ushort, std::uint16_t)
-HIP_CPU_VECTOR_TYPES(int, int)
-HIP_CPU_VECTOR_TYPES(uint, unsigned)
-HIP_CPU_VECTOR_TYPES(float, float)
-HIP_CPU_VECTOR_TYPES(double, double)
-#undef HIP_CPU_VECTOR_TYPES
 
 struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned nx = 1, unsigned ny = 1, unsigned nz = 1) : x(nx), y(ny), z(nz) {}
+  constexpr dim3(const uint3& sides) : x(sides.x), y(sides.y), z(sides.z) {}
+  constexpr operator uint3() const { return {x, y, z}; }
 };
 
-inline HIP_CPU_PER_BLOCK uint3 threadIdx, blockIdx;
-inline HIP_CPU_PER_BLOCK dim3 blockDim, gridDim;
-inline constexpr int warpSize = 32;
+// Only the core sets them. Reading a constant also costs an observed program nothing.
+#if defined(HIP_CPU_OBSERVED) && !defined(HIP_CPU_BUILDING_CORE)
+extern const uint3 threadIdx, blockIdx, blockDim, gridDim;
+#else
+[[gnu::used]] inline HIP_CPU_PER_LAUNCH uint3 threadIdx, blockIdx, blockDim, gridDim;
+#endif
+
+#ifndef HIP_CPU_LANES
+#define HIP_CPU_LANES ::hip_cpu::models[0].lanes
+#endif
+inline constexpr int warpSize = HIP_CPU_LANES;
 
 // Older samples spell them so.
 #define hipThreadIdx_x threadIdx.x
@@ -69,19 +60,40 @@ inline constexpr int warpSize = 32;
 #define hipGridDim_z gridDim.z
 
 namespace hip_cpu {
-template <typename A, typename B>
-using Number =
-    std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B>, std::common_type_t<A, B>>;
+
+inline HIP_CPU_PER_LAUNCH void* dynamic_shared_memory = nullptr;
+
+// Waits for the block, and returns how many of its threads came with a true `vote`.
+HIP_CPU_CORE unsigned barrier(bool vote);
+// Lets the block's other threads run first.
+HIP_CPU_CORE void yield();
+[[noreturn]] HIP_CPU_CORE void cannot_model(const char* feature);
+
+}  // namespace hip_cpu
+
+inline void __syncthreads() {
+  hip_cpu::barrier(false);
+}
+inline int __syncthreads_count(int predicate) {
+  return static_cast<int>(hip_cpu::barrier(predicate != 0));
+}
+inline int __syncthreads_or(int predicate) {
+  return static_cast<int>(hip_cpu::barrier(predicate != 0) > 0);
+}
+inline int __syncthreads_and(int predicate) {
+  return static_cast<int>(hip_cpu::barrier(predicate == 0) == 0);
 }
 
-template <typename A, typename B>
-constexpr hip_cpu::Number<A, B> min(A a, B b) {
-  using Common = hip_cpu::Number<A, B>;
-  return Common(b) < Common(a) ? Common(b) : Common(a);
+inline void __nanosleep(unsigned /*nanoseconds*/) {
+  hip_cpu::yield();
+}
+[[noreturn]] inline void __trap() {
+  __builtin_trap();
 }
 
-template <typename A, typename B>
-constexpr hip_cpu::Number<A, B> max(A a, B b) {
-  using Common = hip_cpu::Number<A, B>;
-  return Common(a) < Common(b) ? Common(b) : Common(a);
+// It ticks at the 1 GHz that the device's properties state.
+inline long long clock64() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
 }

@@ -1,168 +1,158 @@
-// Launches: refuse what a GPU would refuse, then run the blocks one after another.
+// Turns each way to spell a launch into one Launch.
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <cstring>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <string>
+#include <cstddef>
 #include <type_traits>
+#include <utility>
 
-#include <hip/detail/block.hpp>
 #include <hip/detail/kernel_macro.hpp>
+#include <hip/detail/language.hpp>
 #include <hip/detail/streams.hpp>
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define hipLaunchKernelGGL(kernel, ...) HIP_CPU_KERNEL(kernel).launch(__VA_ARGS__)
 
-enum hipFuncAttribute { hipFuncAttributeMaxDynamicSharedMemorySize };
-
 namespace hip_cpu {
-
-inline thread_local void* dynamic_shared_memory = nullptr;
-
-inline std::mutex opt_in_mutex;
-inline std::map<const void*, std::size_t> opted_in_bytes;
-
-// The dynamic bytes that a kernel opted in to, or 0. A template whose arguments the launch deduces
-// has no address to look up, and gets the largest opt-in of any kernel.
-inline std::size_t opt_in_of(const void* kernel) {
-  const std::lock_guard lock(opt_in_mutex);
-  std::size_t largest = 0;
-  for (const auto& [address, bytes] : opted_in_bytes) {
-    if (address == kernel) return bytes;
-    largest = std::max(largest, bytes);
-  }
-  return kernel == nullptr && largest > limits.sharedMemPerBlock ? largest : 0;
-}
 
 struct Launch {
   const char* file;
   int line;
+  const void* kernel = nullptr;  // Unless the arguments choose it.
   dim3 grid = {}, block = {};
   std::size_t shared_bytes = 0;
+  hipStream_t stream = nullptr;
 
-  [[nodiscard]] const char* shape_fault() const {
-    const std::uint64_t blocks[] = {grid.x, grid.y, grid.z};
-    const std::uint64_t threads[] = {block.x, block.y, block.z};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (blocks[axis] == 0 || threads[axis] == 0) return "a side of the grid or block is 0";
-      if (threads[axis] > std::uint64_t(limits.maxThreadsDim[axis])) {
-        return "a block's sides stop at 1024, 1024 and 64";
-      }
-      if (blocks[axis] > std::uint64_t(limits.maxGridSize[axis])) {
-        return "a grid's sides stop at 2147483647, 65535 and 65535";
-      }
-      if (blocks[axis] * threads[axis] > UINT32_MAX) {
-        return "on AMD, grid x block must stay below 2^32 along each axis";
-      }
-    }
-    const bool too_many =
-        threads[0] * threads[1] * threads[2] > std::uint64_t(limits.maxThreadsPerBlock);
-    return too_many ? "a block holds at most 1024 threads" : nullptr;
-  }
-
-  void refuse(hipError_t error, const std::string& reason) const {
-    hooks::launch_refused(file, line, reason.c_str());
-    fail(error);
-  }
-
-  void run(const void* kernel, const std::function<void()>& thread) const {
-    if (const char* fault = shape_fault()) return refuse(hipErrorInvalidConfiguration, fault);
-    const std::size_t opt_in = opt_in_of(kernel);
-    const std::size_t allowed = opt_in > 0 ? opt_in : limits.sharedMemPerBlock;
-    if (shared_bytes > allowed) {
-      return refuse(hipErrorInvalidValue, "it asks for " + std::to_string(shared_bytes) +
-                                              " bytes of shared memory, and this kernel may have " +
-                                              std::to_string(allowed));
-    }
-
-    // Exactly sized, so that AddressSanitizer sees an overrun.
-    const std::unique_ptr<unsigned char[]> memory(new unsigned char[shared_bytes]);
-    dynamic_shared_memory = memory.get();
-    gridDim = grid;
-    blockDim = block;
-    hooks::launch_begins(file, line, shared_bytes,
-                         opt_in > 0 ? limits.sharedMemPerBlockOptin : limits.sharedMemPerBlock);
-    const std::uint64_t blocks = std::uint64_t{grid.x} * grid.y * grid.z;
-    for (std::uint64_t i = 0; i < blocks && !hooks::launch_stopped(); ++i) {
-      blockIdx = {unsigned(i % grid.x), unsigned(i / grid.x % grid.y),
-                  unsigned(i / grid.x / grid.y)};
-      std::memset(memory.get(), 0xFF, shared_bytes);  // NaN: no block may count on what it finds.
-      run_block(thread);
-    }
-    if (!hooks::launch_ends()) fail(hipErrorLaunchFailure);
-  }
+  void (*run_thread)(const void* call) = nullptr;
+  const void* call = nullptr;  // A closure that holds the arguments.
+  std::size_t call_bytes = 0;
 };
 
-struct Identity {
-  template <typename Function>
-  Function* operator()(Function* function) const;
+HIP_CPU_CORE hipError_t run(const Launch& launch);
+
+template <typename Call>
+hipError_t run(Launch launch, const Call& call) {
+  launch.run_thread = [](const void* closure) { (*static_cast<const Call*>(closure))(); };
+  launch.call = &call;
+  launch.call_bytes = sizeof call;
+  return run(launch);
+}
+
+// A GPU gives each thread the bits of an argument, and runs no constructor or destructor for it.
+// C++ passes an object that has either by its address, so here the address of such bits stands in.
+template <typename T,
+          bool plain = std::is_reference_v<T> || (std::is_trivially_copy_constructible_v<T> &&
+                                                  std::is_trivially_destructible_v<T>)>
+struct Argument {
+  using Passed = T;
+  [[nodiscard]] T pass() const { return value; }
+  T value;
 };
 
-template <typename CallByName, typename FindAddress>
-class Launcher {
- public:
-  Launcher(const char* file, int line, CallByName by_name, FindAddress find_address)
-      : launch_{file, line}, by_name_(by_name), find_address_(find_address) {}
-
-  // kernel<<<grid, block, bytes, stream>>>(arguments) is configure(grid, ...)(arguments).
-  Launcher& configure(dim3 grid, dim3 block, std::size_t bytes = 0,
-                      hipStream_t /*stream*/ = nullptr) {
-    launch_ = {launch_.file, launch_.line, grid, block, bytes};
-    return *this;
+template <typename T>
+struct Argument<T, false> {
+  using Passed = const void*;
+  explicit Argument(const T& value) {
+    __builtin_memcpy(bits, static_cast<const void*>(&value), sizeof(T));
   }
+  [[nodiscard]] const void* pass(Argument&& own = {}) const { return &(own = *this); }
+  Argument() = default;
+  alignas(T) char bits[sizeof(T)];
+};
 
+template <typename... Parameters>
+hipError_t run(Launch launch, void (*kernel)(Parameters...), Argument<Parameters>... arguments) {
+  launch.kernel = reinterpret_cast<const void*>(kernel);
+  using Function = void (*)(typename Argument<Parameters>::Passed...);
+  const auto function = reinterpret_cast<Function>(const_cast<void*>(launch.kernel));
+  return run(launch, [=] { function(arguments.pass()...); });
+}
+
+// kernel<<<grid, block, bytes, stream>>>(arguments) is configure(grid, ...)(arguments).
+template <typename Derived>
+struct Configurable {
+  Derived& configure(dim3 grid, dim3 block, std::size_t bytes = 0, hipStream_t stream = nullptr) {
+    settings = {settings.file, settings.line, settings.kernel, grid, block, bytes, stream};
+    return static_cast<Derived&>(*this);
+  }
+  Launch settings;
+};
+
+// The arguments choose among templates, overloads or default arguments.
+template <typename ByName, typename Kernel = void>
+struct Launcher : Configurable<Launcher<ByName>> {
   template <typename... Arguments>
   void operator()(Arguments... arguments) const {
-    if constexpr (std::is_invocable_v<FindAddress, Identity>) {
-      const auto kernel = find_address_(Identity{});
-      const auto* address = reinterpret_cast<const void*>(kernel);
-      if constexpr (std::is_invocable_v<decltype(kernel), Arguments...>) {
-        run(address, [=] { kernel(arguments...); });
-      } else {  // Default arguments are known only by name.
-        run(address, [=, kernel_by_name = by_name_] { kernel_by_name(arguments...); });
-      }
-    } else {
-      run(nullptr, [=, kernel_by_name = by_name_] { kernel_by_name(arguments...); });
-    }
+    run(this->settings, [&call = by_name, arguments...] { call(arguments...); });
   }
-
   template <typename... Arguments>
   void launch(dim3 grid, dim3 block, std::size_t bytes, hipStream_t stream,
               Arguments... arguments) {
-    configure(grid, block, bytes, stream)(arguments...);
+    this->configure(grid, block, bytes, stream)(arguments...);
   }
-
- private:
-  template <typename Call>
-  void run(const void* kernel, const Call& call) const {
-    launch_.run(kernel, [&call] {
-      const Call own_copy = call;  // A kernel's arguments are its own, not the host's memory.
-      hooks::thread_runs();
-      own_copy();
-      hooks::thread_returns();
-    });
-  }
-
-  Launch launch_;
-  CallByName by_name_;
-  FindAddress find_address_;
+  ByName by_name;
 };
+
+// The parameters are known, so that 0, NULL and braces convert as in any call.
+template <typename ByName, typename... Parameters>
+struct Launcher<ByName, void (*)(Parameters...)>
+    : Configurable<Launcher<ByName, void (*)(Parameters...)>> {
+  void operator()(Parameters... arguments) const {
+    run<Parameters...>(this->settings, kernel, Argument<Parameters>{arguments}...);
+  }
+  void launch(dim3 grid, dim3 block, std::size_t bytes, hipStream_t stream,
+              Parameters... arguments) {
+    this->configure(grid, block, bytes, stream);
+    run<Parameters...>(this->settings, kernel, Argument<Parameters>{arguments}...);
+  }
+
+  template <typename... Fewer,
+            typename = std::enable_if_t<(sizeof...(Fewer) < sizeof...(Parameters))>>
+  void operator()(Fewer... arguments) const {
+    Launcher<ByName>{{this->settings}, by_name}(arguments...);
+  }
+  template <typename... Fewer,
+            typename = std::enable_if_t<(sizeof...(Fewer) < sizeof...(Parameters))>>
+  void launch(dim3 grid, dim3 block, std::size_t bytes, hipStream_t stream, Fewer... arguments) {
+    this->configure(grid, block, bytes, stream)(arguments...);
+  }
+
+  ByName by_name;
+  void (*kernel)(Parameters...);
+};
+
+struct Identity {
+  template <typename... Parameters>
+  auto operator()(void (*kernel)(Parameters...)) const -> decltype(kernel);
+};
+
+template <typename ByName, typename FindAddress>
+auto launcher(const char* file, int line, ByName by_name,
+              [[maybe_unused]] FindAddress find_address) {
+  if constexpr (std::is_invocable_v<FindAddress, Identity>) {
+    const auto kernel = find_address(Identity{});
+    return Launcher<ByName, std::remove_const_t<decltype(kernel)>>{
+        {{file, line, reinterpret_cast<const void*>(kernel)}}, by_name, kernel};
+  } else {
+    return Launcher<ByName>{{{file, line}}, by_name};
+  }
+}
+
+template <typename... Parameters, std::size_t... indices>
+hipError_t run_with_addresses(const Launch& launch, void (*kernel)(Parameters...),
+                              [[maybe_unused]] void** arguments, std::index_sequence<indices...>) {
+  return run<Parameters...>(launch, kernel,
+                            Argument<Parameters>{*static_cast<std::remove_reference_t<Parameters>*>(
+                                arguments[indices])}...);
+}
 
 }  // namespace hip_cpu
 
-template <typename Kernel>
-hipError_t hipFuncSetAttribute(Kernel* kernel, hipFuncAttribute /*attribute*/, int bytes) {
-  using namespace hip_cpu;
-  if (kernel == nullptr) return fail(hipErrorInvalidDeviceFunction);
-  if (bytes < 0 || std::size_t(bytes) > limits.sharedMemPerBlockOptin) {
-    return fail(hipErrorInvalidValue);
-  }
-  const std::lock_guard lock(opt_in_mutex);
-  opted_in_bytes[reinterpret_cast<const void*>(kernel)] = std::size_t(bytes);
-  return hipSuccess;
+// The kernel must come with its type: from a pointer to void, nothing here can tell its parameters.
+template <typename... Parameters>
+hipError_t hipLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+                           std::size_t bytes = 0, hipStream_t stream = nullptr,
+                           const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return hip_cpu::run_with_addresses({file, line, nullptr, grid, block, bytes, stream}, kernel,
+                                     arguments, std::index_sequence_for<Parameters...>{});
 }
+#define hipLaunchCooperativeKernel hipLaunchKernel

@@ -1,123 +1,161 @@
-// Device memory is host memory, on record so that a bad copy is refused as a GPU would refuse it.
+// Allocating. Device memory is host memory, on record so that a bad call is refused as a GPU would
+// refuse it.
 #pragma once
 
-#include <cstdint>
-#include <cstdlib>
-#include <cstring>
-#include <functional>
-#include <map>
-#include <mutex>
+#include <cstddef>
+#include <optional>
 
-#include <hip/detail/hooks.hpp>
 #include <hip/detail/streams.hpp>
 
-enum hipMemcpyKind {
-  hipMemcpyHostToHost,
-  hipMemcpyHostToDevice,
-  hipMemcpyDeviceToHost,
-  hipMemcpyDeviceToDevice,
-  hipMemcpyDefault,
+#define hipHostMallocDefault 0
+#define hipHostMallocPortable 1
+#define hipHostMallocMapped 2
+#define hipHostMallocWriteCombined 4
+#define hipHostMallocCoherent 0x40000000
+#define hipHostMallocNonCoherent 0x80000000
+#define hipHostRegisterDefault 0
+#define hipHostRegisterPortable 1
+#define hipHostRegisterMapped 2
+#define hipMemAttachGlobal 1
+#define hipMemAttachHost 2
+#define hipMemAttachSingle 4
+#define hipCpuDeviceId (-1)
+
+enum hipMemoryAdvise {
+  hipMemAdviseSetReadMostly = 1,
+  hipMemAdviseUnsetReadMostly,
+  hipMemAdviseSetPreferredLocation,
+  hipMemAdviseUnsetPreferredLocation,
+  hipMemAdviseSetAccessedBy,
+  hipMemAdviseUnsetAccessedBy,
+};
+enum hipMemoryType {
+  hipMemoryTypeUnregistered,
+  hipMemoryTypeHost,
+  hipMemoryTypeDevice,
+  hipMemoryTypeManaged,
+};
+
+struct hipPointerAttribute_t {
+  hipMemoryType type;
+  int device;
+  void *devicePointer, *hostPointer;
+};
+struct hipExtent {
+  std::size_t width, height, depth;  // The width is in bytes.
+};
+struct hipPitchedPtr {
+  void* ptr;
+  std::size_t pitch, xsize, ysize;
 };
 
 namespace hip_cpu {
 
-class DeviceHeap {
- public:
-  hipError_t allocate(void** pointer, std::size_t bytes) {
-    if (answer<void*>(pointer, nullptr) != hipSuccess) return hipErrorInvalidValue;
-    if (bytes == 0) return hipSuccess;
-    std::size_t free = 0;
-    hipMemGetInfo(&free, &free);
-    if (bytes > free || posix_memalign(pointer, 256, bytes + hooks::allocation_gap) != 0) {
-      return fail(hipErrorOutOfMemory);
-    }
-    const std::lock_guard lock(mutex_);
-    sizes_[reinterpret_cast<std::uintptr_t>(*pointer)] = bytes;
-    hooks::allocated(*pointer, bytes);
-    return hipSuccess;
-  }
+HIP_CPU_CORE hipError_t allocate(void** pointer, std::size_t bytes, Memory kind);
+// Puts memory that exists already on record.
+HIP_CPU_CORE hipError_t adopt(const void* start, std::size_t bytes, Memory kind);
+// `kind` is what the calling function is meant to release.
+HIP_CPU_CORE hipError_t release(void* pointer, Memory kind);
+HIP_CPU_CORE std::optional<Memory> kind_of(const void* pointer);
 
-  hipError_t release(void* pointer) {
-    if (pointer == nullptr) return hipSuccess;
-    const std::lock_guard lock(mutex_);
-    if (sizes_.erase(reinterpret_cast<std::uintptr_t>(pointer)) == 0) {
-      return fail(hipErrorInvalidValue);
-    }
-    hooks::freed(pointer);
-    std::free(pointer);  // NOLINT(clang-analyzer-unix.Malloc): sizes_ held it, so it is ours.
-    return hipSuccess;
-  }
-
-  bool holds(const void* pointer, std::size_t bytes) {
-    const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-    const std::lock_guard lock(mutex_);
-    const auto found = sizes_.lower_bound(address);
-    return found != sizes_.end() && bytes <= found->second &&
-           address - found->first <= found->second - bytes;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::uintptr_t, std::size_t, std::greater<>> sizes_;
-};
-
-// Never destroyed: a program's own static objects may still call hipFree at exit.
-inline DeviceHeap& heap() {
-  static auto* const instance = new DeviceHeap;
-  return *instance;
+inline hipError_t require_managed(const void* pointer) {
+  if (kind_of(pointer) == Memory::managed) return hipSuccess;
+  return misuse(hipErrorInvalidValue, "it is given memory that is not managed");
 }
 
 }  // namespace hip_cpu
 
+inline hipExtent make_hipExtent(std::size_t width, std::size_t height, std::size_t depth) {
+  return {width, height, depth};
+}
+inline hipPitchedPtr make_hipPitchedPtr(void* start, std::size_t pitch, std::size_t width,
+                                        std::size_t height) {
+  return {start, pitch, width, height};
+}
+
 template <typename T>
 hipError_t hipMalloc(T** pointer, std::size_t bytes) {
-  return hip_cpu::heap().allocate(reinterpret_cast<void**>(pointer), bytes);
+  return hip_cpu::allocate((void**)pointer, bytes, hip_cpu::Memory::device);  // T may be const.
+}
+template <typename T>
+hipError_t hipMallocAsync(T** pointer, std::size_t bytes, hipStream_t stream) {
+  const hipError_t status = hip_cpu::enqueue(stream);
+  return status != hipSuccess ? status : hipMalloc(pointer, bytes);
+}
+template <typename T>
+hipError_t hipMallocPitch(T** pointer, std::size_t* pitch, std::size_t width, std::size_t height) {
+  const hipError_t status = hip_cpu::answer(pitch, (width + 511) / 512 * 512);
+  return status != hipSuccess ? status : hipMalloc(pointer, *pitch * height);
+}
+inline hipError_t hipMalloc3D(hipPitchedPtr* memory, hipExtent extent) {
+  const hipError_t status = hip_cpu::answer(memory, {nullptr, 0, extent.width, extent.height});
+  if (status != hipSuccess) return status;
+  return hipMallocPitch(&memory->ptr, &memory->pitch, extent.width, extent.height * extent.depth);
 }
 inline hipError_t hipFree(void* pointer) {
-  return hip_cpu::heap().release(pointer);
+  if constexpr (hip_cpu::observed) hip_cpu::observer::host_waits();
+  return hip_cpu::release(pointer, hip_cpu::Memory::device);
+}
+inline hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
+  const hipError_t status = hip_cpu::enqueue(stream);
+  return status != hipSuccess ? status : hip_cpu::release(pointer, hip_cpu::Memory::device);
 }
 
-// Kernels can reach managed and pinned memory, so both count as device allocations.
 template <typename T>
 hipError_t hipMallocManaged(T** pointer, std::size_t bytes, unsigned /*flags*/ = 0) {
-  return hipMalloc(pointer, bytes);
+  return hip_cpu::allocate((void**)pointer, bytes, hip_cpu::Memory::managed);
 }
+inline hipError_t hipMemPrefetchAsync(const void* pointer, std::size_t /*bytes*/, int /*device*/,
+                                      hipStream_t stream = nullptr) {
+  const hipError_t status = hip_cpu::enqueue(stream);
+  return status != hipSuccess ? status : hip_cpu::require_managed(pointer);
+}
+inline hipError_t hipMemAdvise(const void* pointer, std::size_t /*bytes*/,
+                               hipMemoryAdvise /*advice*/, int /*device*/) {
+  return hip_cpu::require_managed(pointer);
+}
+inline hipError_t hipStreamAttachMemAsync(hipStream_t stream, void* pointer, std::size_t bytes = 0,
+                                          unsigned /*flags*/ = hipMemAttachSingle) {
+  return hipMemPrefetchAsync(pointer, bytes, 0, stream);
+}
+
 template <typename T>
 hipError_t hipHostMalloc(T** pointer, std::size_t bytes, unsigned /*flags*/ = 0) {
-  return hipMalloc(pointer, bytes);
+  return hip_cpu::allocate((void**)pointer, bytes, hip_cpu::Memory::pinned);
 }
 inline hipError_t hipHostFree(void* pointer) {
-  return hipFree(pointer);
+  if constexpr (hip_cpu::observed) hip_cpu::observer::host_waits();
+  return hip_cpu::release(pointer, hip_cpu::Memory::pinned);
+}
+#define hipHostAlloc hipHostMalloc
+#define hipMallocHost hipHostMalloc
+#define hipFreeHost hipHostFree
+
+inline hipError_t hipHostRegister(void* pointer, std::size_t bytes, unsigned /*flags*/) {
+  return hip_cpu::adopt(pointer, bytes, hip_cpu::Memory::registered);
+}
+inline hipError_t hipHostUnregister(void* pointer) {
+  return hip_cpu::release(pointer, hip_cpu::Memory::registered);
 }
 
-inline hipError_t hipMemcpy(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind) {
-  if (bytes == 0) return hipSuccess;
-  const auto usable = [bytes](const void* pointer, bool on_device) {
-    const bool checked = on_device || hip_cpu::heap().holds(pointer, 1);
-    return pointer != nullptr && (!checked || hip_cpu::heap().holds(pointer, bytes));
-  };
-  if (!usable(to, kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice) ||
-      !usable(from, kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice)) {
-    return hip_cpu::fail(hipErrorInvalidValue);
+inline hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
+  using hip_cpu::Memory, hip_cpu::answer;
+  auto* const address = const_cast<void*>(pointer);
+  const std::optional<Memory> kind = hip_cpu::kind_of(pointer);
+  if (!kind) return answer(attributes, {hipMemoryTypeUnregistered, -2, nullptr, address});
+  if (kind == Memory::device || kind == Memory::variable) {
+    return answer(attributes, {hipMemoryTypeDevice, 0, address, nullptr});
   }
-  std::memmove(to, from, bytes);
-  return hipSuccess;
+  const hipMemoryType type = kind == Memory::managed ? hipMemoryTypeManaged : hipMemoryTypeHost;
+  return answer(attributes, {type, 0, address, address});
 }
 
-inline hipError_t hipMemset(void* to, int value, std::size_t bytes) {
-  if (bytes == 0) return hipSuccess;
-  if (to == nullptr || !hip_cpu::heap().holds(to, bytes)) {
-    return hip_cpu::fail(hipErrorInvalidValue);
+template <typename T>
+hipError_t hipHostGetDevicePointer(T** device_pointer, void* host_pointer, unsigned /*flags*/) {
+  const auto kind = hip_cpu::kind_of(host_pointer);
+  if (!kind || kind == hip_cpu::Memory::device) {
+    return hip_cpu::misuse(hipErrorInvalidValue, "it is given memory that is not pinned",
+                           "allocate it with hipHostAlloc, or call hipHostRegister first");
   }
-  std::memset(to, value, bytes);
-  return hipSuccess;
-}
-
-inline hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
-                                 hipStream_t /*stream*/ = nullptr) {
-  return hipMemcpy(to, from, bytes, kind);
-}
-inline hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes,
-                                 hipStream_t /*stream*/ = nullptr) {
-  return hipMemset(to, value, bytes);
+  return hip_cpu::answer(device_pointer, static_cast<T*>(host_pointer));
 }

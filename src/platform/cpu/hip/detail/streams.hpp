@@ -1,84 +1,88 @@
-// Every call finishes before it returns, which is one of the orders that streams allow.
+// Streams and events. Every call finishes before it returns, which is one of the orders that
+// streams allow.
 #pragma once
-
-#include <chrono>
-#include <optional>
 
 #include <hip/detail/device.hpp>
 
 namespace hip_cpu {
 
-struct Stream {};
-struct Event {
-  std::optional<std::chrono::steady_clock::time_point> recorded;
+struct Stream {
+  unsigned flags = 0;
+  bool destroyed = false;
 };
 
-template <typename Handle>
-hipError_t create(Handle** handle) {
-  return handle == nullptr ? fail(hipErrorInvalidValue) : answer(handle, new Handle);
-}
+struct Event {
+  unsigned flags = 0;
+  bool destroyed = false;
+  long long nanoseconds = 0;  // Of its last record, if any.
+};
 
-template <typename Handle>
-hipError_t require(Handle* handle) {
-  return handle == nullptr ? fail(hipErrorInvalidHandle) : hipSuccess;
-}
-
-template <typename Handle>
-hipError_t destroy(Handle* handle) {
-  const hipError_t status = require(handle);
-  delete handle;
-  return status;
-}
+HIP_CPU_CORE Stream* new_stream(unsigned flags);
+HIP_CPU_CORE Event* new_event(unsigned flags);
+HIP_CPU_CORE Stream* stream_of_this_thread();
+// Accepts the next piece of work for a stream, or refuses the stream.
+HIP_CPU_CORE hipError_t enqueue(const Stream* stream);
 
 }  // namespace hip_cpu
 
 using hipStream_t = hip_cpu::Stream*;
 using hipEvent_t = hip_cpu::Event*;
+using hipHostFn_t = void (*)(void*);
+using hipStreamCallback_t = void (*)(hipStream_t, hipError_t, void*);
+
 #define hipStreamDefault 0
 #define hipStreamNonBlocking 1
+#define hipStreamLegacy (hipStream_t{})
+#define hipStreamPerThread (::hip_cpu::stream_of_this_thread())
+#define hipEventDefault 0
+#define hipEventBlockingSync 1
+#define hipEventDisableTiming 2
 
+HIP_CPU_CORE hipError_t hipStreamDestroy(hipStream_t stream);
+HIP_CPU_CORE hipError_t hipStreamSynchronize(hipStream_t stream);
+HIP_CPU_CORE hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event,
+                                           unsigned flags = 0);
+HIP_CPU_CORE hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data);
+HIP_CPU_CORE hipError_t hipEventDestroy(hipEvent_t event);
+HIP_CPU_CORE hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream = nullptr);
+HIP_CPU_CORE hipError_t hipEventSynchronize(hipEvent_t event);
+HIP_CPU_CORE hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop);
+
+inline hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
+  return hip_cpu::answer(stream, hip_cpu::new_stream(flags));
+}
 inline hipError_t hipStreamCreate(hipStream_t* stream) {
-  return hip_cpu::create(stream);
+  return hipStreamCreateWithFlags(stream, hipStreamDefault);
 }
-inline hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned /*flags*/) {
-  return hip_cpu::create(stream);
+inline hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags,
+                                              int /*priority*/) {
+  return hipStreamCreateWithFlags(stream, flags);
 }
-inline hipError_t hipStreamDestroy(hipStream_t stream) {
-  return hip_cpu::destroy(stream);
-}
-inline hipError_t hipStreamQuery(hipStream_t /*stream*/) {
+inline hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  if (least != nullptr) *least = 0;
+  if (greatest != nullptr) *greatest = 0;
   return hipSuccess;
 }
-inline hipError_t hipStreamSynchronize(hipStream_t /*stream*/) {
-  return hipSuccess;
+inline hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
+  return hip_cpu::answer(flags, stream == nullptr ? 0 : stream->flags);
 }
-inline hipError_t hipStreamWaitEvent(hipStream_t /*stream*/, hipEvent_t event,
-                                     unsigned /*flags*/ = 0) {
-  return hip_cpu::require(event);
+inline hipError_t hipStreamQuery(hipStream_t stream) {
+  return hipStreamSynchronize(stream);
 }
 
-inline hipError_t hipEventCreate(hipEvent_t* event) {
-  return hip_cpu::create(event);
+inline hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data,
+                                       unsigned /*flags*/) {
+  auto call = [=] { callback(stream, hipSuccess, data); };
+  return hipLaunchHostFunc(
+      stream, [](void* closure) { (*static_cast<decltype(call)*>(closure))(); }, &call);
 }
-inline hipError_t hipEventDestroy(hipEvent_t event) {
-  return hip_cpu::destroy(event);
+
+inline hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
+  return hip_cpu::answer(event, hip_cpu::new_event(flags));
+}
+inline hipError_t hipEventCreate(hipEvent_t* event, unsigned flags = hipEventDefault) {
+  return hipEventCreateWithFlags(event, flags);
 }
 inline hipError_t hipEventQuery(hipEvent_t event) {
-  return hip_cpu::require(event);
-}
-inline hipError_t hipEventSynchronize(hipEvent_t event) {
-  return hip_cpu::require(event);
-}
-
-inline hipError_t hipEventRecord(hipEvent_t event, hipStream_t /*stream*/ = nullptr) {
-  if (event != nullptr) event->recorded = std::chrono::steady_clock::now();
-  return hip_cpu::require(event);
-}
-
-inline hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop) {
-  if (start == nullptr || stop == nullptr || !start->recorded || !stop->recorded) {
-    return hip_cpu::fail(hipErrorInvalidHandle);
-  }
-  const std::chrono::duration<float, std::milli> elapsed = *stop->recorded - *start->recorded;
-  return hip_cpu::answer(milliseconds, elapsed.count());
+  return hipEventSynchronize(event);
 }

@@ -1,0 +1,133 @@
+// The record of the memory that kernels can reach.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include <hip/detail/memory.hpp>
+
+namespace hip_cpu {
+
+struct Allocation {
+  std::uintptr_t start;
+  std::size_t bytes;
+  Memory kind;
+
+  [[nodiscard]] std::size_t bytes_from(const void* pointer) const {
+    return start + bytes - reinterpret_cast<std::uintptr_t>(pointer);
+  }
+};
+
+class Heap {
+ public:
+  // Never destroyed: a program's own static objects may still call hipFree at exit.
+  static Heap& the() {
+    static auto* const instance = new Heap;
+    return *instance;
+  }
+
+  void add(const void* start, std::size_t bytes, Memory kind) {
+    const std::lock_guard lock(mutex_);
+    allocations_[start] = {reinterpret_cast<std::uintptr_t>(start), bytes, kind};
+  }
+
+  std::optional<Allocation> holding(const void* pointer) {
+    const std::lock_guard lock(mutex_);
+    const auto found = allocations_.lower_bound(pointer);
+    if (found == allocations_.end()) return std::nullopt;
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(pointer) - found->second.start;
+    return offset < found->second.bytes ? std::optional(found->second) : std::nullopt;
+  }
+
+  void remove(const void* start) {
+    std::unique_lock lock(mutex_);
+    const auto node = allocations_.extract(start);
+    lock.unlock();
+    if (node) dispose(start, node.mapped().kind);
+  }
+
+  // Variables outlive a reset.
+  void remove_all() {
+    std::unique_lock lock(mutex_);
+    const auto all = allocations_;
+    lock.unlock();
+    for (const auto& [start, allocation] : all) {
+      if (allocation.kind != Memory::variable) remove(start);
+    }
+  }
+
+ private:
+  static void dispose(const void* start, [[maybe_unused]] Memory kind) {
+    if constexpr (observed) {
+      observer::released(start);
+    } else if (kind != Memory::registered) {
+      std::free(const_cast<void*>(start));  // NOLINT(clang-analyzer-unix.Malloc): it was on record
+    }
+  }
+
+  std::mutex mutex_;
+  std::map<const void*, Allocation, std::greater<>> allocations_;
+};
+
+HIP_CPU_CORE hipError_t allocate(void** pointer, std::size_t bytes, Memory kind) {
+  if (const hipError_t status = answer<void*>(pointer, nullptr)) return status;
+  if (bytes == 0) return hipSuccess;
+  if (bytes > memory_bytes()) return fail(hipErrorOutOfMemory);
+  if constexpr (observed) {
+    *pointer = observer::allocate(bytes, kind);
+  } else if (posix_memalign(pointer, 256, bytes) != 0) {
+    *pointer = nullptr;
+  }
+  if (*pointer == nullptr) return fail(hipErrorOutOfMemory);
+  Heap::the().add(*pointer, bytes, kind);
+  return hipSuccess;
+}
+
+HIP_CPU_CORE hipError_t adopt(const void* start, std::size_t bytes, Memory kind) {
+  if (start == nullptr || bytes == 0) return misuse(hipErrorInvalidValue, "it is given no memory");
+  if (kind_of(start)) {
+    return misuse(hipErrorHostMemoryAlreadyRegistered, "kernels can reach this memory already");
+  }
+  Heap::the().add(start, bytes, kind);
+  if constexpr (observed) observer::adopted(start, bytes, kind);
+  return hipSuccess;
+}
+
+HIP_CPU_CORE hipError_t release(void* pointer, Memory kind) {
+  if (pointer == nullptr) return hipSuccess;
+  const std::optional<Allocation> found = Heap::the().holding(pointer);
+  if (!found || found->kind == Memory::variable) {
+    return misuse(hipErrorInvalidValue, "it frees what is freed already, or was never allocated",
+                  "free each allocation once, with the call that matches its making");
+  }
+  if (found->bytes_from(pointer) != found->bytes) {
+    return misuse(hipErrorInvalidValue, "its pointer is not the start of the allocation",
+                  "free the pointer that the allocation returned");
+  }
+  const bool hip_free_takes_it =
+      found->kind == Memory::managed || (found->kind == Memory::pinned && model().amd);
+  if (found->kind != kind && !(kind == Memory::device && hip_free_takes_it)) {
+    return misuse(hipErrorInvalidValue, "it frees another kind of memory",
+                  found->kind == Memory::pinned       ? "free pinned memory with hipFreeHost"
+                  : found->kind == Memory::registered ? "call hipHostUnregister"
+                                                      : "free it with hipFree");
+  }
+  Heap::the().remove(pointer);
+  return hipSuccess;
+}
+
+HIP_CPU_CORE void release_all_memory() {
+  Heap::the().remove_all();
+}
+
+HIP_CPU_CORE std::optional<Memory> kind_of(const void* pointer) {
+  const std::optional<Allocation> found = Heap::the().holding(pointer);
+  return found ? std::optional(found->kind) : std::nullopt;
+}
+
+}  // namespace hip_cpu

@@ -1,0 +1,122 @@
+// Copies and fills: refuse what a GPU would refuse, then move the bytes.
+#pragma once
+
+#include <cstring>
+#include <optional>
+#include <string>
+
+#include <hip/core/heap.hpp>
+#include <hip/core/queue.hpp>
+#include <hip/detail/symbols.hpp>
+
+namespace hip_cpu {
+
+enum class Side { host, device, either };
+
+inline Side side_of(hipMemcpyKind kind, bool destination) {
+  if (kind == hipMemcpyDefault) return Side::either;
+  const hipMemcpyKind crossing = destination ? hipMemcpyHostToDevice : hipMemcpyDeviceToHost;
+  return kind == crossing || kind == hipMemcpyDeviceToDevice ? Side::device : Side::host;
+}
+
+inline hipError_t require_room(std::size_t bytes, std::size_t room, const std::string& role) {
+  if (bytes <= room) return hipSuccess;
+  return misuse(hipErrorInvalidValue,
+                "it spans " + std::to_string(bytes) + " bytes, and its " + role + " has " +
+                    std::to_string(room),
+                "give the call and the allocation the same size, in bytes");
+}
+
+inline hipError_t require(const Rows& rows, Side side, const std::string& role) {
+  if (rows.start == nullptr) return misuse(hipErrorInvalidValue, "its " + role + " is null");
+  if (rows.width > rows.pitch) {
+    return misuse(hipErrorInvalidPitchValue, "its rows are wider than its " + role + "'s pitch");
+  }
+  const std::optional<Allocation> found = Heap::the().holding(rows.start);
+  if (side == Side::device && !found) {
+    return misuse(hipErrorInvalidValue, "its " + role + " is in no live device allocation");
+  }
+  if (side == Side::host && found && found->kind == Memory::device) {
+    return misuse(hipErrorInvalidValue,
+                  "its direction makes the " + role + " host memory, but it is device memory",
+                  "mend the direction, or the order: the destination comes first");
+  }
+  const std::size_t span = (rows.height - 1) * rows.pitch + rows.width;
+  if (found) return require_room(span, found->bytes_from(rows.start), role);
+  if constexpr (observed) {
+    if (const std::size_t room = observer::host_bytes(rows.start)) {
+      return require_room(span, room, role);
+    }
+  }
+  return hipSuccess;
+}
+
+inline char* row_of(const Rows& rows, std::size_t row) {
+  return static_cast<char*>(const_cast<void*>(rows.start)) + row * rows.pitch;
+}
+
+inline hipError_t move(const Rows& to, const Rows& from, hipStream_t stream, bool host_waits) {
+  if (const hipError_t status = enqueue(stream)) return status;
+  for (std::size_t row = 0; row < to.height; ++row) {
+    if constexpr (observed)
+      observer::copied(row_of(to, row), row_of(from, row), to.width, host_waits);
+    std::memmove(row_of(to, row), row_of(from, row), to.width);
+  }
+  return host_waits ? hipStreamSynchronize(stream) : hipSuccess;
+}
+
+HIP_CPU_CORE hipError_t copy(const Rows& to, const Rows& from, hipMemcpyKind kind,
+                             hipStream_t stream, bool host_waits) {
+  if (to.width == 0 || to.height == 0) return hipSuccess;
+  const Side to_side = side_of(kind, true);
+  const Side from_side = side_of(kind, false);
+  // The host's side first: a swapped direction shows there, and has a remedy.
+  hipError_t status = from_side == Side::host ? require(from, from_side, "source") : hipSuccess;
+  if (status == hipSuccess) status = require(to, to_side, "destination");
+  if (status == hipSuccess) status = require(from, from_side, "source");
+  if (status != hipSuccess) return status;
+  // Even an async copy makes the host wait if it lands in memory that is not pinned.
+  return move(to, from, stream, host_waits || !kind_of(to.start));
+}
+
+HIP_CPU_CORE hipError_t fill(const Rows& to, int value, hipStream_t stream) {
+  if (to.width == 0 || to.height == 0) return hipSuccess;
+  if (const hipError_t status = require(to, Side::device, "destination")) return status;
+  if (const hipError_t status = enqueue(stream)) return status;
+  // On the default stream, a GPU does wait for a fill of memory that the host can see.
+  const bool host_waits = stream == nullptr && kind_of(to.start) != Memory::device;
+  for (std::size_t row = 0; row < to.height; ++row) {
+    if constexpr (observed) observer::copied(row_of(to, row), nullptr, to.width, host_waits);
+    std::memset(row_of(to, row), value, to.width);
+  }
+  return host_waits ? hipStreamSynchronize(stream) : hipSuccess;
+}
+
+HIP_CPU_CORE hipError_t measure(Symbol& symbol) {
+  if constexpr (observed) symbol.bytes = observer::variable_bytes(symbol.start);
+  if (symbol.bytes > 0) return hipSuccess;
+  return misuse(hipErrorInvalidSymbol, "its symbol is no __device__ or __constant__ variable",
+                "name the variable itself, with no & and no quotes");
+}
+
+HIP_CPU_CORE hipError_t copy_symbol(Symbol& symbol, std::size_t offset, const void* other,
+                                    std::size_t bytes, bool to_symbol, hipMemcpyKind kind,
+                                    hipStream_t stream, bool host_waits) {
+  if (const hipError_t status = measure(symbol)) return status;
+  if (side_of(kind, to_symbol) == Side::host) {
+    return misuse(hipErrorInvalidMemcpyDirection, "its direction makes the symbol host memory",
+                  "leave the direction out");
+  }
+  const std::size_t room = offset < symbol.bytes ? symbol.bytes - offset : 0;
+  if (const hipError_t status = require_room(bytes, room, "symbol")) return status;
+  if (bytes == 0) return hipSuccess;
+  const Rows inside{symbol.start + offset, bytes, bytes, 1};
+  const Rows outside{other, bytes, bytes, 1};
+  const hipError_t status =
+      require(outside, side_of(kind, !to_symbol), to_symbol ? "source" : "destination");
+  if (status != hipSuccess) return status;
+  return to_symbol ? move(inside, outside, stream, host_waits)
+                   : move(outside, inside, stream, host_waits || !kind_of(other));
+}
+
+}  // namespace hip_cpu

@@ -1,0 +1,96 @@
+// Atomics and fences. They are templates, so that a program's own overloads win.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <hip/detail/language.hpp>
+
+namespace hip_cpu {
+
+// Says that a thread found nothing new at an address. One that keeps doing so lets others run.
+HIP_CPU_CORE void polled(const volatile void* address);
+
+// The value's type is never deduced, so that atomicAdd(&some_float, 1) works.
+template <typename T>
+using Value = std::remove_cv_t<T>;
+
+template <typename T>
+using BitsOf = std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                                  std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+
+// Hidden from the compiler's hooks: an observer is told of the whole update instead.
+template <typename Bits>
+__attribute__((no_sanitize("thread"))) Bits compare_and_swap(volatile Bits* at, Bits old,
+                                                             Bits next) {
+  __atomic_compare_exchange_n(at, &old, next, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  return old;
+}
+template <typename Bits>
+__attribute__((no_sanitize("thread"))) Bits peek(const volatile Bits* at) {
+  return __atomic_load_n(at, __ATOMIC_RELAXED);
+}
+
+template <typename T, typename Change>
+Value<T> update(T* address, Change change, [[maybe_unused]] bool uses_old_value = true) {
+  using Bits = BitsOf<T>;
+  static_assert(sizeof(Bits) == sizeof(T), "an atomic works on 2, 4 or 8 bytes");
+  auto* const at = reinterpret_cast<volatile Bits*>(address);
+  if constexpr (observed) observer::atomic(const_cast<Bits*>(at), sizeof(T), uses_old_value);
+  for (;;) {  // Kernels that two host threads launch do run side by side.
+    const Bits old = peek(at);
+    const Value<T> changed = change(__builtin_bit_cast(Value<T>, old));
+    const auto next = __builtin_bit_cast(Bits, changed);
+    if (compare_and_swap(at, old, next) != old) continue;
+    polled(next == old ? at : nullptr);
+    return __builtin_bit_cast(Value<T>, old);
+  }
+}
+
+inline void fence([[maybe_unused]] Scope scope) {
+  if constexpr (observed) observer::fence(scope);
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+}  // namespace hip_cpu
+
+#define HIP_CPU_ATOMIC(name, uses_old_value, next)                                              \
+  template <typename T, typename V = hip_cpu::Value<T>>                                         \
+  V name(T* address, hip_cpu::Value<T> value) {                                                 \
+    return hip_cpu::update(                                                                     \
+        address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); }, uses_old_value); \
+  }
+
+#define HIP_CPU_ATOMICS(scope)                                                             \
+  HIP_CPU_ATOMIC(atomicAdd##scope, true, old + value)                                      \
+  HIP_CPU_ATOMIC(atomicSub##scope, true, old - value)                                      \
+  HIP_CPU_ATOMIC(atomicExch##scope, false, value)                                          \
+  HIP_CPU_ATOMIC(atomicMin##scope, true, value < old ? value : old)                        \
+  HIP_CPU_ATOMIC(atomicMax##scope, true, old < value ? value : old)                        \
+  HIP_CPU_ATOMIC(atomicAnd##scope, true, (old & value))                                    \
+  HIP_CPU_ATOMIC(atomicOr##scope, true, old | value)                                       \
+  HIP_CPU_ATOMIC(atomicXor##scope, true, old ^ value)                                      \
+  HIP_CPU_ATOMIC(atomicInc##scope, true, old >= value ? 0 : old + 1)                       \
+  HIP_CPU_ATOMIC(atomicDec##scope, true, old == 0 || old > value ? value : old - 1)        \
+  template <typename T, typename V = hip_cpu::Value<T>>                                    \
+  V atomicCAS##scope(T* address, hip_cpu::Value<T> expected, hip_cpu::Value<T> value) {    \
+    return hip_cpu::update(address, [&](V old) { return old == expected ? value : old; }); \
+  }
+
+HIP_CPU_ATOMICS()
+HIP_CPU_ATOMICS(_block)
+HIP_CPU_ATOMICS(_system)
+HIP_CPU_ATOMIC(unsafeAtomicAdd, true, old + value)
+HIP_CPU_ATOMIC(safeAtomicAdd, true, old + value)
+#undef HIP_CPU_ATOMICS
+#undef HIP_CPU_ATOMIC
+
+inline void __threadfence_block() {
+  hip_cpu::fence(hip_cpu::Scope::block);
+}
+inline void __threadfence() {
+  hip_cpu::fence(hip_cpu::Scope::device);
+}
+inline void __threadfence_system() {
+  hip_cpu::fence(hip_cpu::Scope::device);
+}

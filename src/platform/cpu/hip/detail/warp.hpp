@@ -1,0 +1,175 @@
+// Shuffles, votes and __syncwarp. In each, some lanes of a warp meet and see one another's values.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <hip/detail/language.hpp>
+
+namespace hip_cpu {
+
+enum class WarpCall { synchronise, shuffle, vote, gather };
+
+// Who meets: the lanes that a mask names, or else those that reach the call together.
+struct Party {
+  Lanes mask;
+  bool masked;
+  int line;  // Of a call without a mask. Lanes at an earlier line go first.
+};
+
+constexpr Party named(Lanes mask) {
+  return {mask, true, 0};
+}
+constexpr Party converged(int line) {
+  return {0, false, line};
+}
+
+inline constexpr Lanes whole_warp = ~Lanes{0};
+
+HIP_CPU_CORE unsigned own_lane();
+HIP_CPU_CORE void synchronise_lanes(Lanes mask, bool skip_returned);
+HIP_CPU_CORE std::uint64_t shuffle_bits(const Party& party, std::uint64_t bits, unsigned lane);
+HIP_CPU_CORE Lanes vote(const Party& party, bool yes);
+// Fills in the value of each lane that met, and returns those lanes.
+HIP_CPU_CORE Lanes gather(const Party& party, std::uint64_t bits, std::uint64_t* of_lane);
+
+template <typename T>
+T shuffle(const Party& party, T value, unsigned lane) {
+  static_assert(std::is_trivially_copyable_v<T>, "a shuffle moves plain bits");
+  struct Words {
+    std::uint64_t bits[(sizeof(T) + 7) / 8];
+  } words{};
+  __builtin_memcpy(&words, &value, sizeof(T));
+  for (std::uint64_t& bits : words.bits) bits = shuffle_bits(party, bits, lane);
+  __builtin_memcpy(static_cast<void*>(&value), &words, sizeof(T));
+  return value;
+}
+
+// A warp is cut into segments of `width` lanes. Each of these gives the lane to read.
+inline unsigned lane_at(unsigned index, unsigned width) {
+  return own_lane() / width * width + index % width;
+}
+inline unsigned lane_up(unsigned distance, unsigned width) {
+  return own_lane() % width >= distance ? own_lane() - distance : own_lane();
+}
+inline unsigned lane_down(unsigned distance, unsigned width) {
+  return distance < width - own_lane() % width ? own_lane() + distance : own_lane();
+}
+inline unsigned lane_xor(unsigned bits, unsigned width) {
+  const unsigned lane = own_lane() ^ bits;  // An earlier segment may be read, but no later one.
+  return lane / width <= own_lane() / width ? lane : own_lane();
+}
+
+template <typename T>
+Lanes match(const Party& party, T value) {
+  std::uint64_t own = 0;
+  static_assert(sizeof(T) <= sizeof own, "a match compares up to 8 bytes");
+  __builtin_memcpy(&own, &value, sizeof(T));
+  std::uint64_t of_lane[most_lanes];
+  Lanes same = gather(party, own, of_lane);
+  for (unsigned lane = 0; lane < most_lanes; ++lane) {
+    if ((same >> lane & 1) != 0 && of_lane[lane] != own) same ^= Lanes{1} << lane;
+  }
+  return same;
+}
+
+template <typename T>
+Lanes match_all(const Party& party, T value, int* all_same) {
+  const Lanes same = match(party, value);
+  *all_same = static_cast<int>(same == vote(party, true));
+  return *all_same != 0 ? same : 0;
+}
+
+template <typename T, typename Combine>
+T reduce_lanes(Lanes mask, T value, Combine combine) {
+  std::uint64_t of_lane[most_lanes];
+  Lanes others = gather(named(mask), static_cast<std::uint64_t>(value), of_lane);
+  for (others ^= Lanes{1} << own_lane(); others != 0; others &= others - 1) {
+    value = combine(value, static_cast<T>(of_lane[__builtin_ctzll(others)]));
+  }
+  return value;
+}
+
+// CUDA's masks have 32 bits, and HIP's 64.
+#ifdef __CUDACC__
+using Ballot = unsigned;
+#else
+using Ballot = unsigned long long;
+#endif
+
+}  // namespace hip_cpu
+
+#define HIP_CPU_SHUFFLE(name, Operand, lane_of)                                                 \
+  template <typename T>                                                                         \
+  T name(T value, Operand operand, int width = warpSize, int line = __builtin_LINE()) {         \
+    return hip_cpu::shuffle(hip_cpu::converged(line), value, hip_cpu::lane_of(operand, width)); \
+  }                                                                                             \
+  template <typename T>                                                                         \
+  T name##_sync(hip_cpu::Lanes mask, T value, Operand operand, int width = warpSize) {          \
+    return hip_cpu::shuffle(hip_cpu::named(mask), value, hip_cpu::lane_of(operand, width));     \
+  }
+HIP_CPU_SHUFFLE(__shfl, int, lane_at)
+HIP_CPU_SHUFFLE(__shfl_up, unsigned, lane_up)
+HIP_CPU_SHUFFLE(__shfl_down, unsigned, lane_down)
+HIP_CPU_SHUFFLE(__shfl_xor, int, lane_xor)
+#undef HIP_CPU_SHUFFLE
+
+#define HIP_CPU_VOTE(Result, name, result)                         \
+  inline Result name(int predicate, int line = __builtin_LINE()) { \
+    const hip_cpu::Party party = hip_cpu::converged(line);         \
+    return static_cast<Result>(result);                            \
+  }                                                                \
+  inline Result name##_sync(hip_cpu::Lanes mask, int predicate) {  \
+    const hip_cpu::Party party = hip_cpu::named(mask);             \
+    return static_cast<Result>(result);                            \
+  }
+HIP_CPU_VOTE(hip_cpu::Ballot, __ballot, hip_cpu::vote(party, predicate != 0))
+HIP_CPU_VOTE(int, __any, hip_cpu::vote(party, predicate != 0) != 0)
+HIP_CPU_VOTE(int, __all, hip_cpu::vote(party, predicate == 0) == 0)
+HIP_CPU_VOTE(int, __uni, hip_cpu::match(party, predicate != 0) == hip_cpu::vote(party, true))
+#undef HIP_CPU_VOTE
+
+#define HIP_CPU_REDUCE(name, combined)                                               \
+  template <typename T, typename = std::enable_if_t<std::is_integral_v<T>>>          \
+  T __reduce_##name##_sync(hip_cpu::Lanes mask, T value) {                           \
+    return hip_cpu::reduce_lanes(mask, value, [](T a, T b) { return T(combined); }); \
+  }
+HIP_CPU_REDUCE(add, a + b)
+HIP_CPU_REDUCE(min, b < a ? b : a)
+HIP_CPU_REDUCE(max, a < b ? b : a)
+HIP_CPU_REDUCE(and, (a & b))
+HIP_CPU_REDUCE(or, a | b)
+HIP_CPU_REDUCE(xor, a ^ b)
+#undef HIP_CPU_REDUCE
+
+template <typename T>
+hip_cpu::Ballot __match_any_sync(hip_cpu::Lanes mask, T value) {
+  return static_cast<hip_cpu::Ballot>(hip_cpu::match(hip_cpu::named(mask), value));
+}
+template <typename T>
+hip_cpu::Ballot __match_all_sync(hip_cpu::Lanes mask, T value, int* all_same) {
+  return static_cast<hip_cpu::Ballot>(hip_cpu::match_all(hip_cpu::named(mask), value, all_same));
+}
+template <typename T>
+hip_cpu::Ballot __match_any(T value, int line = __builtin_LINE()) {
+  return static_cast<hip_cpu::Ballot>(hip_cpu::match(hip_cpu::converged(line), value));
+}
+template <typename T>
+hip_cpu::Ballot __match_all(T value, int* all_same, int line = __builtin_LINE()) {
+  return static_cast<hip_cpu::Ballot>(
+      hip_cpu::match_all(hip_cpu::converged(line), value, all_same));
+}
+
+inline hip_cpu::Ballot __activemask(int line = __builtin_LINE()) {
+  return __ballot(1, line);
+}
+inline unsigned __lane_id() {
+  return hip_cpu::own_lane();
+}
+inline void __syncwarp(hip_cpu::Lanes mask) {
+  hip_cpu::synchronise_lanes(mask, false);
+}
+inline void __syncwarp() {
+  hip_cpu::synchronise_lanes(hip_cpu::whole_warp, true);
+}

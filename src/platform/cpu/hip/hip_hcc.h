@@ -1,0 +1,2 @@
+// Here so that ROCm's header of this name is never taken instead.
+#error "the cpu platform cannot model AMD's launch extensions"
