@@ -65,7 +65,7 @@ lessons bench: %: $(BUILD)/%
 	@$(WITH_ARGS) $<
 
 check:
-	@export BANKS=$(if $(filter-out 0,$(BANKS)),1); [[ $$BANKS ]] || unset BANKS; $(WITH_ARGS) bash src/checker/driver/check.sh "$$FILE"
+	@CHECKER_BUILD_DIR=$(BUILD)/checker $(WITH_ARGS) bash src/checker/driver/kernelcheck $(if $(filter-out 0,$(BANKS)),--banks) "$$FILE" --
 
 test:
 	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }

@@ -12,7 +12,7 @@ namespace {
 
 Outcome check(const fs::path& file, const std::string& arguments = "") {
   return run("CHECKER_BUILD_DIR=" + quote(binary_dir / "checker") +
-             " bash src/checker/driver/check.sh " + quote(file) + " " + arguments);
+             " bash src/checker/driver/kernelcheck " + quote(file) + " -- " + arguments);
 }
 
 Outcome check_text(const std::string& text) {

@@ -1,99 +1,153 @@
-// Regroups accesses, which arrive thread by thread, into what each warp asks for at once, and keeps
-// the costliest request of each line.
+// Regroups accesses, which arrive thread by thread, into what each warp asks for at once, and
+// counts what those requests cost.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdio>
 #include <map>
+#include <memory>
 #include <tuple>
 #include <vector>
 
-#include "access.hpp"
-#include "sites.hpp"
+#include "analysis.hpp"
 #include "warp_cost.hpp"
 
 namespace checker {
 
-class Traffic {
+struct Sample {
+  Cost cost{};
+  std::size_t width = 0;
+  Request request{};
+
+  [[nodiscard]] bool cheaper_than(Cost other) const {
+    return std::tie(cost.actual, cost.best) < std::tie(other.actual, other.best);
+  }
+};
+
+struct Counts {
+  std::size_t requests = 0, cost = 0, best = 0, bytes = 0, atomics = 0;
+  Sample worst;
+
+  void add(const Counts& more) {
+    requests += more.requests;
+    cost += more.cost;
+    best += more.best;
+    bytes += more.bytes;
+    atomics += more.atomics;
+    if (worst.cheaper_than(more.worst.cost)) worst = more.worst;
+  }
+};
+
+struct CountedLine {
+  Line line;
+  bool is_store, global;
+
+  bool operator<(const CountedLine& other) const {
+    return std::tie(line, is_store, global) < std::tie(other.line, other.is_store, other.global);
+  }
+};
+
+using CountsByLine = std::map<CountedLine, Counts>;
+
+class Traffic : public Analysis {
  public:
   // The n-th time that each lane reaches a site makes one request.
-  void record(const Access& access, bool shared) {
+  void access(const Access& access) {
+    if (access.region->kind == Region::Kind::constant) return;
     const bool in_words = (access.address | access.bytes) % bank_bytes == 0;
     const std::size_t width = !access.is_range ? access.bytes : in_words ? bank_bytes : 1;
-    Instruction& instruction = instructions_[{access.site, !shared, access.is_store, width}];
-    const std::size_t lane = access.thread % warp_lanes;
+    Instruction& instruction = instruction_of(access, width);
+    const unsigned lanes = settings.model.lanes;
+    const unsigned lane = running.number & (lanes - 1);
     for (std::size_t offset = 0; offset < access.bytes; offset += width) {
-      if (instruction.pending.empty()) in_this_warp_.push_back({&instruction, shared, width});
+      // Letting the other lanes catch up bounds the memory, and gives a thread that spins company.
+      if (instruction.visits[lane] == most_visits) hip_cpu::yield();
       const std::size_t visit = instruction.visits[lane]++;
-      if (visit == instruction.pending.size()) instruction.pending.emplace_back();
-      instruction.pending[visit][lane] = access.address + offset;
+      if (visit == instruction.requests) open_request(instruction);
+      instruction.addresses[visit * lanes + lane] = access.address + offset;
     }
+    instruction.counts.bytes += access.bytes;
+    instruction.counts.atomics += access.action == Action::atomic ? 1 : 0;
   }
 
-  void warp_ends() {
-    for (const auto& [instruction, shared, width] : in_this_warp_) {
-      for (const Request& request : instruction->pending) {
-        const Cost cost = shared ? shared_passes(request, width) : global_sectors(request, width);
-        instruction->worst.keep_costlier({cost, width, request});
-      }
-      instruction->pending.clear();
-      instruction->visits = {};
-    }
+  void warp_pauses() {
+    for (Instruction* instruction : in_this_warp_) close_requests(*instruction);
     in_this_warp_.clear();
   }
+  void launch_ends() { warp_pauses(); }
 
-  void print(Sites& sites, bool with_banks) const {
-    std::map<std::tuple<Line, bool, bool>, Sample> lines;
-    for (const auto& [key, instruction] : instructions_) {
-      const auto [site, global, is_store, width] = key;
-      lines[{sites.line(site), is_store, global}].keep_costlier(instruction.worst);
+  // Since the last call.
+  CountsByLine take_recent() {
+    CountsByLine recent;
+    for (const auto& instruction : instructions_) {
+      if (!instruction || instruction->counts.requests == 0) continue;
+      const CountedLine line{sites.line(instruction->site), instruction->is_store,
+                             instruction->global};
+      recent[line].add(instruction->counts);
+      all_[line].add(std::exchange(instruction->counts, {}));
     }
-    if (!lines.empty()) std::printf("\nThe costliest access of each line, by NVIDIA's rules:\n");
-    for (const auto& [key, sample] : lines) {
-      const auto& [line, is_store, global] = key;
-      const bool one = sample.cost.actual == 1;
-      std::printf("%s: %s %s, %zu byte%s, %zu %s per warp (best %zu)\n", line.text().c_str(),
-                  global ? "global" : "shared", is_store ? "store" : "load", sample.width,
-                  sample.width == 1 ? "" : "s", sample.cost.actual,
-                  global ? (one ? "sector" : "sectors") : (one ? "pass" : "passes"),
-                  sample.cost.best);
-      if (with_banks && !global) print_banks(sample.request);
-    }
+    return recent;
+  }
+
+  const CountsByLine& all() {
+    take_recent();
+    return all_;
   }
 
  private:
-  struct Sample {
-    Cost cost;
-    std::size_t width;
-    Request request;
+  static constexpr std::size_t most_visits = 256;
 
-    void keep_costlier(const Sample& other) {
-      if (std::tie(other.cost.actual, other.cost.best) > std::tie(cost.actual, cost.best)) {
-        *this = other;
-      }
-    }
-  };
   struct Instruction {
-    std::vector<Request> pending;
-    std::array<std::size_t, warp_lanes> visits;
-    Sample worst;
+    Site site;
+    bool is_store, global;
+    std::size_t width;
+    std::size_t requests = 0;
+    std::vector<Address> addresses = {};  // Of each lane in each open request.
+    std::array<std::uint16_t, hip_cpu::most_lanes> visits = {};
+    Counts counts = {};
   };
 
-  static void print_banks(const Request& request) {
-    std::printf("  bank of each lane:");
-    for (const Address address : request) {
-      if (address == 0) {
-        std::printf(" -");
-      } else {
-        std::printf(" %zu", address / bank_bytes % banks);
-      }
+  Instruction& instruction_of(const Access& access, std::size_t width) {
+    const bool is_store = access.action != Action::load;
+    const bool global = !access.region->shared();
+    const std::size_t index =
+        std::size_t{access.site} * 8 + (is_store ? 4 : 0) + (global ? 2 : 0) + (width == 1 ? 1 : 0);
+    if (index >= instructions_.size()) instructions_.resize(index + 1);
+    if (!instructions_[index]) {
+      instructions_[index] =
+          std::make_unique<Instruction>(Instruction{access.site, is_store, global, width});
     }
-    std::printf("\n");
+    return *instructions_[index];
   }
 
-  std::map<std::tuple<Site, bool, bool, std::size_t>, Instruction> instructions_;
-  std::vector<std::tuple<Instruction*, bool, std::size_t>> in_this_warp_;
+  [[gnu::noinline]] void open_request(Instruction& instruction) {
+    if (instruction.requests++ == 0) in_this_warp_.push_back(&instruction);
+    instruction.addresses.resize(instruction.requests * settings.model.lanes);
+  }
+
+  static void close_requests(Instruction& instruction) {
+    const hip_cpu::Model& model = settings.model;
+    Counts& counts = instruction.counts;
+    for (std::size_t i = 0; i < instruction.requests; ++i) {
+      const Address* const lanes = &instruction.addresses[i * model.lanes];
+      const Cost cost = instruction.global
+                            ? global_lines(model, lanes, instruction.width)
+                            : shared_passes(model, lanes, instruction.width, instruction.is_store);
+      counts.cost += cost.actual;
+      counts.best += cost.best;
+      if (!counts.worst.cheaper_than(cost)) continue;
+      counts.worst = {cost, instruction.width, {}};
+      std::copy_n(lanes, model.lanes, counts.worst.request.begin());
+    }
+    counts.requests += std::exchange(instruction.requests, 0);
+    instruction.addresses.clear();
+    instruction.visits = {};
+  }
+
+  std::vector<std::unique_ptr<Instruction>> instructions_;
+  std::vector<Instruction*> in_this_warp_;
+  CountsByLine all_;
 };
 
 }  // namespace checker

@@ -1,136 +1,63 @@
-// Filters preprocessed C++: turns kernel<<<...>>> into a call that g++ accepts, keeping every line
-// where it is, and refuses inline assembly.
-#include <algorithm>
-#include <cctype>
+// usage: rewrite <PREPROCESSED >C++, or: rewrite ARCH, which prints the lanes of that GPU's warps.
+// Turns a preprocessed HIP or CUDA file into C++ that g++ accepts and the checker can follow.
 #include <cstdio>
-#include <cstdlib>
+#include <exception>
+#include <iostream>
+#include <iterator>
 #include <string>
 
+#include <hip/detail/models.hpp>
+
+#include "bodies.hpp"
+#include "launches.hpp"
+#include "variables.hpp"
+
+namespace rewriter {
 namespace {
 
-bool in_word(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
-std::size_t end_of_word(const std::string& text, std::size_t at) {
-  const bool number = std::isdigit(static_cast<unsigned char>(text[at])) != 0;
-  while (in_word(text[at]) || (number && text[at] == '\'')) ++at;
-  return at;
-}
-
-std::size_t end_of_literal(const std::string& text, std::size_t quote) {
-  if (text[quote] == '"' && text[quote - 1] == 'R') {
-    const std::string closing =
-        ")" + text.substr(quote + 1, text.find('(', quote) - quote - 1) + '"';
-    return text.find(closing, quote) + closing.size();
-  }
-  std::size_t at = quote + 1;
-  while (at < text.size() && text[at] != text[quote]) at += text[at] == '\\' ? 2 : 1;
-  return std::min(at + 1, text.size());
-}
-
-// `marker` is the last line of the form: # 12 "file" flags. Flag 3 means a system header.
-void refuse_assembly(const std::string& marker, long lines_since) {
-  const std::size_t open = marker.find('"');
-  const std::size_t close = marker.rfind('"');
-  if (marker.find('3', close) != std::string::npos) return;
-  std::fprintf(stderr, "%s:%ld: error: the checker cannot model inline assembly\n",
-               marker.substr(open + 1, close - open - 1).c_str(),
-               std::stol(marker.substr(1)) + lines_since - 1);
-  std::exit(1);
-}
-
-// The text with its literals and directives blanked, so that only code is searched.
-std::string code_of(const std::string& text) {
-  std::string code = text;
-  std::size_t marker = 0;
-  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
-    end = at + 1;
-    if (in_word(text[at])) {
-      end = end_of_word(text, at);
-      const std::string word = text.substr(at, end - at);
-      if (word == "asm" || word == "__asm" || word == "__asm__") {
-        refuse_assembly(text.substr(marker, text.find('\n', marker) - marker),
-                        std::count(&text[marker], &text[at], '\n'));
-      }
-    } else if (text[at] == '#' || text[at] == '"' || text[at] == '\'') {
-      if (text.compare(at, 2, "# ") == 0) marker = at;
-      end = text[at] == '#' ? text.find('\n', at) : end_of_literal(text, at);
-      code.replace(at, end - at, end - at, ' ');
+void erase_keywords(Tokens& t) {
+  for (Index i = 1; i < t.size(); ++i) {
+    if (t.is(i, "__launch_bounds__")) t.erase(i, t.partner(i + 1));
+    if (t.is(i, {"__global__", "__device__", "__host__", "__constant__", "__managed__",
+                 "__shared__"})) {
+      t.erase(i, i);
     }
   }
-  return code;
 }
 
-std::size_t skip_space_before(const std::string& code, std::size_t at) {
-  return code.find_last_not_of(" \t\r\n", at - 1) + 1;
+std::string rewrite(std::string source) {
+  Tokens tokens(std::move(source));
+  const std::vector<Function> functions = device_functions(tokens);
+  const Names kernels = mark_kernels(tokens);
+  for (const Function& function : functions) rewrite_body(tokens, function);
+  rewrite_variables(tokens, functions);
+  name_allocations(tokens);
+  rewrite_launches(tokens, kernels);
+  uncast_kernels(tokens);
+  erase_keywords(tokens);
+  return tokens.edited();
 }
 
-// Where the group that ends at `at` opens. Inside ( ) or [ ], < and > are no brackets.
-std::size_t start_of_group(const std::string& code, std::size_t at) {
-  const char closing = code[--at];
-  const char opening = closing == '>' ? '<' : closing == ')' ? '(' : '[';
-  while (at > 0 && code[at - 1] != opening) {
-    const char c = code[at - 1];
-    at = c == ')' || c == ']' || c == closing ? start_of_group(code, at) : at - 1;
+int print_lanes(const std::string& arch) {
+  std::string known;
+  for (const hip_cpu::Model& model : hip_cpu::models) {
+    if (arch == model.name) return std::printf("%u\n", model.lanes) < 0 ? 1 : 0;
+    known += std::string(" ") + model.name;
   }
-  return at > 0 ? at - 1 : 0;
-}
-
-// Walks back over a name such as ns::kernel<float>, (*pointer) or table[i].kernel.
-std::size_t start_of_kernel(const std::string& code, std::size_t at) {
-  at = skip_space_before(code, at);
-  if (code[at - 1] == ')') return start_of_group(code, at);
-  if (code[at - 1] == '>' || code[at - 1] == ']') {
-    return start_of_kernel(code, start_of_group(code, at));
-  }
-  while (in_word(code[at - 1])) --at;
-  const std::size_t before = skip_space_before(code, at);
-  if (code[before - 1] == '.') return start_of_kernel(code, before - 1);
-  const std::string joint = code.substr(before - 2, 2);
-  if (joint != "::" && joint != "->") return at;
-  const bool global = joint == "::" && !in_word(code[before - 3]) && code[before - 3] != '>';
-  return global ? before - 2 : start_of_kernel(code, before - 2);
-}
-
-std::size_t closing_chevrons(const std::string& code, std::size_t at) {
-  for (int depth = 0; at < code.size(); ++at) {
-    if (code[at] == '(') ++depth;
-    if (code[at] == ')') --depth;
-    if (depth == 0 && code.compare(at, 3, ">>>") == 0 && code[at + 3] != '>') return at;
-  }
-  return std::string::npos;
-}
-
-// g++ takes no alignas after `__shared__`, whose own alignment is far wider anyway.
-void drop_alignas_after_shared(const std::string& code, std::string& text) {
-  const std::string shared = "(65536))) thread_local alignas";
-  for (std::size_t at = 0; (at = code.find(shared, at)) != std::string::npos;) {
-    at += shared.rfind(' ');
-    for (int depth = 0; at < code.size(); ++at) {
-      if (code[at] != '\n') text[at] = ' ';
-      if (code[at] == '(') ++depth;
-      if (code[at] == ')' && --depth == 0) break;
-    }
-  }
+  std::fprintf(stderr, "kernelcheck: no model of '%s'. Choose from:%s\n", arch.c_str(),
+               known.c_str());
+  return 1;
 }
 
 }  // namespace
+}  // namespace rewriter
 
-int main() {
-  std::string text;
-  for (int c = 0; (c = std::getchar()) != EOF;) text += static_cast<char>(c);
-  const std::string code = code_of(text);
-  drop_alignas_after_shared(code, text);
-
-  // From the end, so that the positions still to come stay valid.
-  for (std::size_t open = code.size(); (open = code.rfind("<<<", open - 1)) != std::string::npos;) {
-    const std::size_t close = closing_chevrons(code, open);
-    const std::size_t kernel = start_of_kernel(code, open);
-    if (close == std::string::npos || code.compare(kernel, 9, "operator<") == 0) continue;
-    text.replace(close, 3, ")");
-    text.replace(open, 3, ").configure(");
-    text.insert(kernel, "HIP_CPU_KERNEL(");
-  }
-  return std::fputs(text.c_str(), stdout) == EOF ? 1 : 0;
+int main(int argc, char** argv) try {
+  if (argc > 1) return rewriter::print_lanes(argv[1]);
+  std::ios::sync_with_stdio(false);
+  std::cout << rewriter::rewrite({std::istreambuf_iterator<char>(std::cin), {}}) << std::flush;
+  return std::cout ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -1,128 +1,143 @@
-// Which memory a kernel may touch: shared arrays, device allocations and constants.
+// Finds the region at an address with one look-up, however many there are.
 #pragma once
 
-#include <algorithm>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
+#include <deque>
+#include <map>
+#include <new>
 #include <string>
-#include <vector>
 
-#include <hip/detail/language.hpp>
+#include <kernelcheck/markers.hpp>
 
-#include "binutils.hpp"
-#include "sites.hpp"
+#include "region.hpp"
+
+extern kernelcheck::View kernelcheck_views[kernelcheck::view_count];
 
 namespace checker {
 
-inline Address address_of(const void* pointer) {
-  return reinterpret_cast<Address>(pointer);
-}
+using kernelcheck::slot_bytes;
 
-struct Region {
-  enum class Kind { dynamic_shared, static_shared, allocation, builtin };
-  Kind kind;
-  Address start;
-  std::size_t bytes;
-  std::string name;
+// Says which region each slot of a span belongs to.
+struct SlotTable {
+  Span span;
+  Region** slots;
 
-  [[nodiscard]] bool shared() const {
-    return kind == Kind::dynamic_shared || kind == Kind::static_shared;
+  explicit SlotTable(Span of)
+      : span(of),
+        slots(pointer_to<Region*>(reserve((of.bytes / slot_bytes + 1) * sizeof(Region*)))) {}
+
+  [[nodiscard]] Region*& at(Address address) const {
+    return slots[(address - span.start) / slot_bytes];
   }
-  [[nodiscard]] bool holds(Address address, std::size_t size) const {
-    return size <= bytes && address - start <= bytes - size;
+  void assign(Span part, Region* region) const {
+    for (Address a = part.start; a < part.end(); a += slot_bytes) at(a) = region;
   }
-  [[nodiscard]] std::size_t distance(Address address) const {
-    return address < start ? start - address : address - std::min(address, start + bytes);
+
+  // Addresses only: a page costs memory once it is written.
+  static Address reserve(std::size_t bytes) {
+    void* const start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) {
+      std::perror("error: the checker cannot reserve its addresses (is ulimit -v set?)");
+      std::_Exit(1);
+    }
+    madvise(start, bytes, MADV_NOHUGEPAGE);
+    return address_of(start);
   }
 };
 
 class MemoryMap {
  public:
-  void allocated(Address start, std::size_t bytes) {
-    allocations_.push_back({Region::Kind::allocation, start, bytes, "a device allocation"});
-  }
-
-  void freed(Address start) {
-    allocations_.erase(
-        std::find_if(allocations_.begin(), allocations_.end(),
-                     [start](const Region& region) { return region.start == start; }));
-  }
-
-  // Thread-local addresses differ between host threads, so each launch works them out.
-  void launch_begins(std::size_t dynamic_bytes) {
-    if (per_block_.empty()) read_symbols();
-    regions_ = per_block_;
-    for (Region& region : regions_) {
-      region.start += address_of(&threadIdx) - thread_idx_offset_;
-      if (region.kind == Region::Kind::dynamic_shared) region.bytes = dynamic_bytes;
+  MemoryMap() {
+    constexpr std::size_t bytes = sizeof kernelcheck_views[0].bytes;
+    dynamic_ = &add({Region::Kind::dynamic_shared,
+                     {address_of(kernelcheck_views[0].bytes), bytes},
+                     "dynamic shared memory"});
+    const int buffer = memfd_create("dynamic shared memory", MFD_CLOEXEC);
+    bool mapped = ftruncate(buffer, bytes) == 0;
+    for (kernelcheck::View& view : kernelcheck_views) {
+      mapped &= mmap(view.bytes, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, buffer,
+                     0) != MAP_FAILED;
     }
-    regions_.insert(regions_.end(), allocations_.begin(), allocations_.end());
+    if (close(buffer) != 0 || !mapped) throw std::bad_alloc();
   }
 
-  [[nodiscard]] const Region* find(Address address, std::size_t size) const {
-    for (const Region& region : regions_) {
-      if (region.holds(address, size)) return &region;
+  // Allocations lie far apart, and no address is used twice, so that a freed one stays known.
+  Region* allocate(Region region, std::size_t least_gap) {
+    const auto slots = [](std::size_t bytes) { return (bytes / slot_bytes + 1) * slot_bytes; };
+    const std::size_t gap = slots(least_gap + region.span.bytes);
+    const Span room{next_, gap + slots(region.span.bytes) + 2 * gap};
+    if (!heap_.span.holds(room.start, room.bytes)) return nullptr;
+    next_ = room.end();
+    region.span.start = room.start + gap;
+    heap_.assign(room, &add(region));
+    return &regions_.back();
+  }
+
+  Region& add_variable(const Region& region) {
+    variables_.assign(region.span, &add(region));
+    return regions_.back();
+  }
+
+  void add_registered(const Region& region) { registered_[region.span.start] = &add(region); }
+
+  void release(Region& region, Site site) {
+    region.usable.bytes = 0;
+    region.freed = site;
+    if (registered_.erase(region.span.start) == 0) {
+      madvise(pointer_to(region.span.start), region.span.bytes, MADV_DONTNEED);
     }
-    return nullptr;
   }
 
-  // What a stray access was most likely meant for, if anything is near.
-  [[nodiscard]] const Region* nearest(Address address) const {
-    const Region* best = nullptr;
-    std::size_t least = std::size_t{512} * 1024;
-    for (const Region& region : regions_) {
-      // An index overshoots more often, and further, than it goes negative.
-      const std::size_t weight = address < region.start ? 16 : 1;
-      if (region.kind == Region::Kind::builtin || region.distance(address) >= least / weight) {
-        continue;
-      }
-      best = &region;
-      least = region.distance(address) * weight;
+  [[nodiscard]] Region& dynamic() const { return *dynamic_; }
+  [[nodiscard]] std::size_t regions() const { return regions_.size(); }
+
+  [[nodiscard]] bool in_heap(Address address) const { return heap_.span.holds(address); }
+  [[nodiscard]] bool in_views(Address address) const { return views_.holds(address); }
+  [[nodiscard]] unsigned view_of(Address address) const {
+    return static_cast<unsigned>((address - views_.start) / sizeof(kernelcheck::View));
+  }
+
+  // The region that holds an address, or in whose gap it lies.
+  [[nodiscard]] Region* around(Address address) const {
+    if (heap_.span.holds(address)) return heap_.at(address);
+    if (!registered_.empty()) {
+      const auto found = registered_.lower_bound(address);
+      if (found != registered_.end() && found->second->span.holds(address)) return found->second;
     }
-    return best;
+    return variables_.span.holds(address) ? variables_.at(address) : nullptr;
   }
 
-  [[nodiscard]] bool is_constant(Address address) const {
-    return address >= code_ && address < data_;
-  }
-  [[nodiscard]] bool is_global_variable(Address address) const {
-    return address >= data_ && address < end_;
+  // What a stray access was most likely meant for. An index overshoots further than it goes
+  // negative.
+  [[nodiscard]] Region* nearest(Address address) const {
+    if (!variables_.span.holds(address)) return around(address);
+    Region* const next = around(address + slot_bytes / 16);
+    return next != nullptr ? next : around(address);
   }
 
  private:
-  void read_symbols() {
-    for (const std::string& line : ask("readelf --syms --wide --demangle")) {
-      Address value = 0;
-      long size = 0;
-      char type[16];
-      int name_at = 0;
-      if (std::sscanf(line.c_str(), "%*s %zx %li %15s %*s %*s %*s %n", &value, &size, type,
-                      &name_at) != 3)
-        continue;
-      const std::string name = line.substr(name_at);
-      if (name == "_init") code_ = value;
-      if (name == "__data_start") data_ = value;
-      if (name == "_end") end_ = value;
-      if (name == "threadIdx") thread_idx_offset_ = value;
-      if (type != std::string("TLS") || size == 0 || value % 65536 != 0) continue;
-      per_block_.push_back(region_of(name, value, size));
-    }
+  Region& add(Region region) {
+    region.id = regions_.size();
+    region.usable = region.span;
+    return regions_.emplace_back(std::move(region));
   }
 
-  static Region region_of(const std::string& name, Address offset, std::size_t bytes) {
-    if (name == "checker_dynamic_shared") {
-      return {Region::Kind::dynamic_shared, offset, 0, "dynamic shared memory"};
-    }
-    const bool builtin =
-        name == "threadIdx" || name == "blockIdx" || name == "blockDim" || name == "gridDim";
-    return {builtin ? Region::Kind::builtin : Region::Kind::static_shared, offset, bytes,
-            "static shared '" + name.substr(name.rfind(':') + 1) + "'"};
-  }
+  static constexpr std::size_t heap_bytes = std::size_t{1} << 45;
 
-  std::vector<Region> per_block_, allocations_, regions_;
-  Address thread_idx_offset_ = 0, code_ = 0, data_ = 0, end_ = 0;
+  SlotTable heap_{{SlotTable::reserve(heap_bytes), heap_bytes}};
+  SlotTable variables_{image.whole};
+  Span views_{address_of(kernelcheck_views), sizeof kernelcheck_views};
+  Address next_ = heap_.span.start;
+  Region* dynamic_ = nullptr;
+  std::deque<Region> regions_;
+  std::map<Address, Region*, std::greater<>> registered_;
 };
+
+inline MemoryMap memory;
 
 }  // namespace checker

@@ -1,0 +1,77 @@
+// A value stored through one extern array, overwritten through another, and then looked for.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analysis.hpp"
+
+namespace checker {
+
+inline std::array<const char*, kernelcheck::view_count> view_names;
+
+inline std::string alias_of(unsigned view, unsigned other) {
+  return std::string("'") + view_names[view] + "' and '" + view_names[other] +
+         "' alias: every extern array starts at the same byte";
+}
+
+inline constexpr const char* alias_remedy =
+    "declare one extern array, and point the second past the end of the first";
+
+class Aliasing : public Analysis {
+ public:
+  void block_begins() {
+    owners_.assign(running.launch->shared_bytes, nobody);
+    losses_.clear();
+  }
+
+  void access(const Access& access) {
+    if (access.region->kind != Region::Kind::dynamic_shared) return;
+    const auto view = static_cast<std::uint8_t>(access.view);
+    for (std::size_t at = access.offset(); at < access.offset() + access.bytes; ++at) {
+      if (!losses_.empty() || (owners_[at] != view && owners_[at] != nobody)) follow(access, at);
+      // Reading another array's value shows that the two are meant to alias, so a load takes over
+      // too.
+      if (access.action != Action::load || owners_[at] != nobody) owners_[at] = view;
+    }
+  }
+
+ private:
+  static constexpr std::uint8_t nobody = 0xFF;
+
+  struct Loss {
+    std::uint16_t views;  // A bit for each array whose value in this byte is gone.
+    std::uint8_t to_view;
+    Site site;
+  };
+
+  [[gnu::noinline]] void follow(const Access& access, std::size_t at) {
+    losses_.resize(owners_.size());
+    Loss& loss = losses_[at];
+    const bool lost = (loss.views >> access.view & 1) != 0;
+    loss.views &= static_cast<std::uint16_t>(~(1U << access.view));
+    if (access.action == Action::store) {
+      if (owners_[at] == access.view || owners_[at] == nobody) return;
+      loss = {static_cast<std::uint16_t>(loss.views | 1U << owners_[at]),
+              static_cast<std::uint8_t>(access.view), access.site};
+    } else if (lost && access.site != reported_) {
+      reported_ = access.site;
+      findings.report(
+          {sites.line(access.site),
+           "extern shared arrays alias",
+           {access.describe() + ", through '" + view_names[access.view] + "'",
+            sites.line(loss.site).text() + ": its value was overwritten here, through '" +
+                view_names[loss.to_view] + "'"},
+           alias_remedy});
+    }
+  }
+
+  std::vector<std::uint8_t> owners_;  // Through which array each byte was last used.
+  std::vector<Loss> losses_;          // Empty while the arrays keep apart.
+  Site reported_ = Sites::root;
+};
+
+}  // namespace checker

@@ -1,0 +1,50 @@
+// A barrier that not every thread of the block reaches, at the same place and in the same round.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "analysis.hpp"
+
+namespace checker {
+
+class Barriers : public Analysis {
+ public:
+  void barrier_opens() {
+    const Thread* const begin = running.threads.data();
+    const Thread* const end = begin + running.thread_count;
+    const Thread* const first =
+        std::find_if(begin, end, [](const Thread& t) { return !t.returned; });
+    const Thread* const absent = std::find_if(
+        begin, end, [&](const Thread& t) { return t.returned || t.frames != first->frames; });
+    if (absent == end) return;
+
+    Finding finding{sites.line(first->site()),
+                    "barrier not reached by every thread",
+                    {block_and_thread(static_cast<unsigned>(first - begin)) + " waits here"},
+                    "put the test around the memory access, and leave __syncthreads() outside it"};
+    const std::string other = ", but " + thread_name(static_cast<unsigned>(absent - begin));
+    const auto [own, others] = std::mismatch(first->frames.begin(), first->frames.end(),
+                                             absent->frames.begin(), absent->frames.end());
+    if (absent->returned) {
+      finding.details[0] += other + " has returned";
+    } else if (absent->site() != first->site() || own == first->frames.end() ||
+               own->site != others->site) {
+      finding.details[0] += other + " waits at " + sites.line(absent->site()).text();
+    } else {
+      finding.details[0] += " in round " + std::to_string(own->round) + " of the loop at " +
+                            sites.line(own->site).text() + other + " in round " +
+                            std::to_string(others->round);
+    }
+    // A later round of a loop that the other thread has left: their counts differ.
+    if (own != first->frames.end() && own->round > 1 &&
+        (absent->returned || others == absent->frames.end() || own->site != others->site)) {
+      finding.remedy =
+          "give every thread the same number of rounds, and put any test around the memory access";
+    }
+    findings.report(finding);
+    stop_launch();  // Whatever followed would only be a symptom.
+  }
+};
+
+}  // namespace checker

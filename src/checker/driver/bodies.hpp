@@ -1,0 +1,101 @@
+// Marks the loops and guards the local arrays in device functions.
+#pragma once
+
+#include <string>
+
+#include "launches.hpp"
+#include "syntax.hpp"
+#include "variables.hpp"
+
+namespace rewriter {
+
+// Whether a loop may be waiting for another thread: it has no counter, and works on no array.
+inline bool waits(const Tokens& t, Index loop, Index body, Index end) {
+  if (t.is(loop, "for") && !t.is(loop + 2, ";")) return false;
+  if (t.any(loop, end, {"__syncthreads", "__syncwarp", "sync"})) return false;
+  bool updates = t.any(body, end, {"++", "--", "+=", "-=", "*=", "/=", "&=", "|=", "^="});
+  for (Index i = body; i < end; ++i) updates |= t.is(i, "]") && t.is(i + 1, "=");
+  return !(updates && t.any(body, end, {"[", "*", "->"}));
+}
+
+// Only a loop that calls something can hold a barrier, and the others are spared the cost.
+inline bool calls(const Tokens& t, Index first, Index last) {
+  for (Index i = first; i < last; ++i) {
+    const bool callee =
+        (t.is_word(i) && !t.is(i, {"if", "for", "while", "sizeof"})) || t.is(i, ">");
+    if (callee && t.is(i + 1, "(")) return true;
+  }
+  return false;
+}
+
+// Two whole if-else statements fit wherever the loop and its body stood, with or without braces.
+inline void mark_loop(Tokens& t, Index loop) {
+  const Index body = t.is(loop, "do") ? loop + 1 : t.next(loop + 1);
+  const Index end = end_of_statement(t, loop);
+  const bool waiting = waits(t, loop, body, end_of_statement(t, body));
+  if (!waiting && !calls(t, loop, end)) return;
+  t[loop].before += std::string("if (::kernelcheck::Loop kernelcheck_loop(") +
+                    (waiting ? "true" : "false") + "); false) {} else ";
+  t[body - 1].after += " if (::kernelcheck::Loop::next_round(), false) {} else ";
+}
+
+// Whether a statement declares variables, as in: float a[4], b;
+inline bool declares_variables(const Tokens& t, Index i) {
+  const Index first = i;
+  for (; t.is_word(i) || t.is(i, {"::", "*", "<"});) {
+    if (t.is(i, {"return", "else", "do", "case", "delete", "goto", "throw", "typedef", "using",
+                 "static", "extern", "constexpr", "__shared__", "operator"})) {
+      return false;
+    }
+    i = t.is(i, "<") ? after_angles(t, i) : is_attribute(t, i) ? t.next(i + 1) : i + 1;
+  }
+  return t.is_word(first) && i >= first + 2 && t.is_word(i - 1) && !t.is(i - 2, "::") &&
+         t.is(i, {"[", ",", "="});
+}
+
+inline void guard_arrays(Tokens& t, Index start) {
+  const Declaration declaration = parse_declaration(t, start);
+  if (declaration.parameters != 0 || t.any(start, declaration.end, {"alignas", "__attribute__"}))
+    return;
+  for (const Index name : declaration.names) {
+    const std::string text(t.text(name));
+    if (!t.is(name + 1, "[") || t.any(name + 1, declaration.end, {text})) continue;
+    const std::string initial = "kernelcheck_" + std::to_string(name);
+    t[name].replacement = initial;
+    t[declaration.end].after += "::kernelcheck::Guarded<decltype(" + initial + ")> " + initial +
+                                "_guarded(" + initial + ", " + quoted(text) + "); auto& " + text +
+                                " = " + initial + "_guarded.array();";
+  }
+}
+
+inline void rewrite_body(Tokens& t, const Function& function) {
+  // Neither a constant expression nor a jump can get past the objects that are added here.
+  const bool plain = !function.constant && !t.any(function.open, function.close, {"goto"});
+  Index switch_body = 0;
+  std::vector<Index> do_tails;
+  for (Index i = function.open + 1; i < function.close; ++i) {
+    if (t.is(i, {"asm", "__asm", "__asm__"})) t.refuse(i, "inline assembly");
+    if (opens_launch(t, i) || (t.is(i, "hip_cpu") && t.is(i + 2, "launcher")))
+      t.refuse(i, "launches from kernels");
+    // g++ would expand these in place, out of the hooks' sight.
+    if (t.is(i, {"__builtin_memcpy", "__builtin_memmove", "__builtin_memset"})) {
+      t[i].replacement =
+          "::" + std::string(t.text(i).substr(std::string_view("__builtin_").size()));
+    }
+    if (t.is(i, {"struct", "class", "union"}) && t.is(i - 1, {";", "{", "}", "typedef"})) {
+      i = next_semicolon(t, i);
+    }
+    if (t.is(i, "switch")) switch_body = std::max(switch_body, end_of_statement(t, i));
+    if (t.is(i, "do")) do_tails.push_back(end_of_statement(t, i + 1) + 1);
+    if (!do_tails.empty() && i == do_tails.back()) {
+      do_tails.pop_back();
+    } else if (plain && t.is(i, {"for", "while", "do"})) {
+      mark_loop(t, i);
+    } else if (plain && i > switch_body && t.is(i - 1, {";", "{", "}"}) &&
+               declares_variables(t, i)) {
+      guard_arrays(t, i);
+    }
+  }
+}
+
+}  // namespace rewriter

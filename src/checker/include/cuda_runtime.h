@@ -1,0 +1,51 @@
+// CUDA's spelling of the cpu platform.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <cuda_names.h>  // ../../platform/names.h turned round, by the driver.
+
+// NVIDIA's helper headers look for these.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define CUDART_VERSION 12040
+#define CUDART_CB
+
+#define cudaError hipError_t
+#define cudaDeviceProp hipDeviceProp_t
+#define cudaGetDeviceProperties hipGetDeviceProperties
+#define cudaDevAttrGpuOverlap hipDeviceAttributeConcurrentKernels
+#define cudaDeviceBlockingSync hipDeviceScheduleBlockingSync
+#define cudaThreadSynchronize hipDeviceSynchronize
+#define cudaThreadExit hipDeviceReset
+#define cudaProfilerStart hipProfilerStart
+#define cudaProfilerStop hipProfilerStop
+#define cudaSharedmemCarveoutDefault (-1)
+#define cudaSharedmemCarveoutMaxL1 0
+#define cudaSharedmemCarveoutMaxShared 100
+
+inline const char* cudaGetErrorName(hipError_t error) {
+  thread_local std::map<hipError_t, std::string> names{
+      {hipErrorOutOfMemory, "cudaErrorMemoryAllocation"},
+      {hipErrorInvalidHandle, "cudaErrorInvalidResourceHandle"}};
+  const std::string name = hipGetErrorName(error);
+  return names.try_emplace(error, "cuda" + name.substr(3)).first->second.c_str();
+}
+
+// CUDA 13 names a location where earlier versions number a device. Both forms work.
+enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost };
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
+#define cudaMemPrefetchAsync hipMemPrefetchAsync
+#define cudaMemAdvise hipMemAdvise
+inline hipError_t hipMemPrefetchAsync(const void* start, size_t bytes, cudaMemLocation location,
+                                      unsigned /*flags*/, hipStream_t stream = nullptr) {
+  return hipMemPrefetchAsync(start, bytes, location.id, stream);
+}
+inline hipError_t hipMemAdvise(const void* start, size_t bytes, hipMemoryAdvise advice,
+                               cudaMemLocation location) {
+  return hipMemAdvise(start, bytes, advice, location.id);
+}

@@ -1,0 +1,64 @@
+// What the rewriter puts into a program, to tell the checker what the compiler's hooks do not.
+#pragma once
+
+#include <cstddef>
+
+namespace kernelcheck {
+
+// Every variable that kernels may touch starts a slot of its own. That leaves a gap after it, so
+// that an overrun cannot pass as its neighbour, and makes finding it a look-up in a table.
+inline constexpr std::size_t slot_bytes = std::size_t{1} << 16;
+
+// A GPU points every extern array at one buffer. So does the checker, but it maps that buffer at
+// several addresses, to see through which array an access came. Views are aligned less widely than
+// slots, so that the linker puts them between the last slot and the host's variables.
+struct alignas(slot_bytes / 2) View {
+  char before[4 * slot_bytes];
+  char bytes[4 * slot_bytes];
+  char after[8 * slot_bytes];
+};
+inline constexpr std::size_t view_count = 16;
+
+enum class Space { shared, device, constant, managed };
+
+// The first object in a kernel's body.
+struct Kernel {
+  explicit Kernel(const char* name, std::size_t most_threads = 0, std::size_t = 0, std::size_t = 0);
+  ~Kernel();
+};
+
+// Lives while a loop runs. One that `waits` stores nothing: it may be waiting for another thread.
+struct Loop {
+  explicit Loop(bool waits);
+  ~Loop();
+  static void next_round();
+};
+
+// These surround a variable's declaration. A GPU runs no constructor for it, so none is watched.
+void declaration_begins();
+void declaration_ends();
+bool declare(const volatile void* start, std::size_t bytes, const char* name, Space space);
+
+bool name_view(std::size_t view, const char* name);
+void name_next_allocation(const char* name);
+
+inline constexpr std::size_t guard_bytes = 512;
+
+struct Guard {
+  Guard(void* start, const volatile void* initial, std::size_t bytes, const char* name);
+  ~Guard();
+};
+
+// A thread's local array, moved between two zones that nothing may touch.
+template <typename Array>
+struct Guarded {
+  Guarded(const Array& initial, const char* name) : guard(bytes, &initial, sizeof bytes, name) {}
+  Array& array() { return *reinterpret_cast<Array*>(bytes); }
+
+  char before[guard_bytes];
+  alignas(Array) alignas(16) char bytes[sizeof(Array)];
+  char after[guard_bytes];
+  Guard guard;
+};
+
+}  // namespace kernelcheck

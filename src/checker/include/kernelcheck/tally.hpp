@@ -1,0 +1,37 @@
+// Lets a checked program ask about its own run.
+#pragma once
+
+#include <cstddef>
+
+namespace kernelcheck {
+
+// One source line's loads or stores in one memory space. A cost is in sectors or lines of global
+// memory, or in passes of shared memory.
+struct Count {
+  const char* file;
+  int line;
+  bool shared, store;
+  std::size_t requests;                // Each is one access by a whole warp.
+  std::size_t cost, best;              // Of them all, and the least that they could have cost.
+  std::size_t worst_cost, worst_best;  // The same for the costliest request.
+  std::size_t bytes;                   // That all lanes moved.
+  std::size_t atomics;  // The lanes' accesses that were atomic. They count as stores.
+};
+
+struct Tally {
+  std::size_t findings, launches, blocks, threads;
+  std::size_t dynamic_bytes, static_bytes;  // The most shared memory of any launch.
+  const Count* counts;                      // Valid until the next tally.
+  std::size_t count_total;
+
+  [[nodiscard]] const Count* begin() const { return counts; }
+  [[nodiscard]] const Count* end() const { return counts + count_total; }
+};
+
+// Everything since the previous call.
+Tally take_tally();
+
+// Makes this the only part of its device allocation that kernels may touch, until called again.
+void narrow_allocation(const void* start, std::size_t bytes);
+
+}  // namespace kernelcheck
