@@ -36,22 +36,9 @@ class HostAndDevice : public Analysis {
   }
 
   void access(const Access& access) {
-    if (access.region->kind == Region::Kind::constant && access.action != Action::load) {
-      findings.report({sites.line(access.site),
-                       "write to constant memory",
-                       {access.describe()},
-                       "declare it __device__: only the host can write __constant__ memory"});
-      stop_launch();
-    }
-    for (const Region* variable : given_variables_) {
-      if (variable != access.region) continue;
-      findings.report({running.launch_line(),
-                       "kernel is given a host address",
-                       {"host code took the address of " + variable->name +
-                        ", which is not its address on the device"},
-                       "name the variable in the kernel, or pass what hipGetSymbolAddress gives"});
-      stop_launch();
-    }
+    const bool writes_constant =
+        access.action != Action::load && access.region->kind == Region::Kind::constant;
+    if (writes_constant || !given_variables_.empty()) judge(access);
   }
 
   void host_access(const Access& access) {
@@ -78,6 +65,25 @@ class HostAndDevice : public Analysis {
   }
 
  private:
+  [[gnu::noinline]] void judge(const Access& access) const {
+    if (access.region->kind == Region::Kind::constant && access.action != Action::load) {
+      findings.report({sites.line(access.site),
+                       "write to constant memory",
+                       {access.describe()},
+                       "declare it __device__: only the host can write __constant__ memory"});
+      stop_launch();
+    }
+    for (const Region* variable : given_variables_) {
+      if (variable != access.region) continue;
+      findings.report({running.launch_line(),
+                       "kernel is given a host address",
+                       {"host code took the address of " + variable->name +
+                        ", which is not its address on the device"},
+                       "name the variable in the kernel, or pass what hipGetSymbolAddress gives"});
+      stop_launch();
+    }
+  }
+
   Address given_constant_ = 0;  // The lowest of the host's constants that an argument points to.
   std::vector<const Region*> given_variables_;
   std::set<Site> reported_;

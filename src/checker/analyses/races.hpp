@@ -97,7 +97,7 @@ class Races : public Analysis {
     std::size_t bytes;
   };
 
-  [[nodiscard]] bool ordered(const Touch& earlier, const Access& access) const {
+  [[nodiscard, gnu::always_inline]] bool ordered(const Touch& earlier, const Access& access) const {
     if (earlier.serial == serial_)
       return block_.covers(earlier) || hand_offs_.covers(earlier, true);
     if (earlier.serial < first_unsure_ || access.region->shared()) return true;
@@ -107,7 +107,7 @@ class Races : public Analysis {
 
   [[gnu::always_inline]] void touch(const Access& access, const Touch& now, Shadow& shadow,
                                     std::size_t cell) {
-    const auto check = [&](int layer) {
+    const auto check = [&](int layer) __attribute__((always_inline)) {
       if (shadow.has(layer) && !ordered(shadow.at(layer, cell), access))
         conflict(access, now, shadow, layer, cell);
     };

@@ -113,12 +113,16 @@ class Traffic : public Analysis {
     const bool global = !access.region->shared();
     const std::size_t index =
         std::size_t{access.site} * 8 + (is_store ? 4 : 0) + (global ? 2 : 0) + (width == 1 ? 1 : 0);
-    if (index >= instructions_.size()) instructions_.resize(index + 1);
-    if (!instructions_[index]) {
-      instructions_[index] =
-          std::make_unique<Instruction>(Instruction{access.site, is_store, global, width});
-    }
+    if (index >= instructions_.size() || !instructions_[index])
+      add(index, access.site, is_store, global, width);
     return *instructions_[index];
+  }
+
+  [[gnu::noinline]] void add(std::size_t index, Site site, bool is_store, bool global,
+                             std::size_t width) {
+    if (index >= instructions_.size()) instructions_.resize(index + 1);
+    instructions_[index] =
+        std::make_unique<Instruction>(Instruction{site, is_store, global, width});
   }
 
   [[gnu::noinline]] void open_request(Instruction& instruction) {

@@ -39,11 +39,13 @@ class Shadow {
 
   [[nodiscard]] bool has(int layer) const { return static_cast<bool>(layers_[layer]); }
   Touch& at(int layer, std::size_t cell) {
-    if (!has(layer)) layers_[layer] = Zeros<Touch>(cell_at(bytes_));
+    if (!has(layer)) add(layer);
     return layers_[layer][cell];
   }
 
  private:
+  [[gnu::noinline]] void add(int layer) { layers_[layer] = Zeros<Touch>(cell_at(bytes_)); }
+
   [[gnu::noinline]] void split(unsigned shift) {
     const std::size_t cells = (bytes_ >> shift) + 1;
     for (Zeros<Touch>& layer : layers_) {
