@@ -7,6 +7,10 @@
 
 #include <cuda_runtime.h>
 
+#if __has_include(<cuda_profiler_api.h>)  // It comes in a package of its own.
+#include <cuda_profiler_api.h>
+#endif
+
 #include <cassert>
 #include <cstdio>
 
@@ -33,13 +37,30 @@
 #define hipGridDim_z gridDim.z
 
 // NVIDIA's lanes need not run in step, so a call without a mask names them all.
-#define __shfl(...) __shfl_sync(~0U, __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync(~0U, __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(~0U, __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(~0U, __VA_ARGS__)
-#define __ballot(...) __ballot_sync(~0U, __VA_ARGS__)
-#define __any(...) __any_sync(~0U, __VA_ARGS__)
-#define __all(...) __all_sync(~0U, __VA_ARGS__)
+// The shuffles are no macros, since <cuda_fp16.h> declares functions of their names.
+#define HIP_NVIDIA_SHUFFLE(name, Operand)                       \
+  template <typename T>                                         \
+  __device__ T name(T value, Operand operand, int width = 32) { \
+    return name##_sync(~0U, value, operand, width);             \
+  }
+HIP_NVIDIA_SHUFFLE(__shfl, int)
+HIP_NVIDIA_SHUFFLE(__shfl_up, unsigned)
+HIP_NVIDIA_SHUFFLE(__shfl_down, unsigned)
+HIP_NVIDIA_SHUFFLE(__shfl_xor, int)
+#undef HIP_NVIDIA_SHUFFLE
+// CUDA declares votes of these names, and refuses them on any recent GPU.
+#define __ballot hip_ballot
+#define __any hip_any
+#define __all hip_all
+__device__ inline unsigned hip_ballot(int predicate) {
+  return __ballot_sync(~0U, predicate);
+}
+__device__ inline int hip_any(int predicate) {
+  return __any_sync(~0U, predicate);
+}
+__device__ inline int hip_all(int predicate) {
+  return __all_sync(~0U, predicate);
+}
 #define __match_any(...) __match_any_sync(~0U, __VA_ARGS__)
 #define __match_all(...) __match_all_sync(~0U, __VA_ARGS__)
 #define unsafeAtomicAdd atomicAdd
@@ -50,6 +71,8 @@ __device__ inline unsigned __lane_id() {
 }
 
 #define hipGetErrorName cudaGetErrorName
+#define hipProfilerStart cudaProfilerStart
+#define hipProfilerStop cudaProfilerStop
 #define hipHostMallocCoherent 0
 #define hipHostMallocNonCoherent 0
 #define hipMemcpyHtoD(...) cudaMemcpy(__VA_ARGS__, cudaMemcpyHostToDevice)

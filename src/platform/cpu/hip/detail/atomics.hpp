@@ -47,9 +47,22 @@ Value<T> update(T* address, Change change, [[maybe_unused]] bool uses_old_value 
   }
 }
 
+// A GPU's integers wrap round.
+template <typename T>
+auto wrapping(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::make_unsigned_t<T>>(value);
+  } else {
+    return value;
+  }
+}
+
 inline void fence([[maybe_unused]] Scope scope) {
-  if constexpr (observed) observer::fence(scope);
-  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  if constexpr (observed) {
+    observer::fence(scope);
+  } else {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  }
 }
 
 }  // namespace hip_cpu
@@ -62,8 +75,8 @@ inline void fence([[maybe_unused]] Scope scope) {
   }
 
 #define HIP_CPU_ATOMICS(scope)                                                             \
-  HIP_CPU_ATOMIC(atomicAdd##scope, true, old + value)                                      \
-  HIP_CPU_ATOMIC(atomicSub##scope, true, old - value)                                      \
+  HIP_CPU_ATOMIC(atomicAdd##scope, true, hip_cpu::wrapping(old) + value)                   \
+  HIP_CPU_ATOMIC(atomicSub##scope, true, hip_cpu::wrapping(old) - value)                   \
   HIP_CPU_ATOMIC(atomicExch##scope, false, value)                                          \
   HIP_CPU_ATOMIC(atomicMin##scope, true, value < old ? value : old)                        \
   HIP_CPU_ATOMIC(atomicMax##scope, true, old < value ? value : old)                        \
