@@ -37,12 +37,13 @@ class Barriers : public Analysis {
                             std::to_string(others->round);
     }
     // A later round of a loop that the other thread has left: their counts differ.
-    if (own != first->frames.end() && own->round > 1 &&
+    if (std::any_of(own, first->frames.end(), [](const Frame& frame) { return frame.round > 1; }) &&
         (absent->returned || others == absent->frames.end() || own->site != others->site)) {
       finding.remedy =
           "give every thread the same number of rounds, and put any test around the memory access";
     }
     findings.report(finding);
+    running.barrier_failed = true;
     stop_launch();  // Whatever followed would only be a symptom.
   }
 };

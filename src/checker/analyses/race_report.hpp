@@ -31,6 +31,19 @@ struct Race {
     return same_block() && sites.precedes(store, last_barrier) &&
            sites.precedes(last_barrier, load);
   }
+
+  // One of the two threads waits at a barrier between the accesses, and the other went past it.
+  [[nodiscard]] bool spans_a_skipped_barrier() const {
+    const auto [load, store] = load_and_store();
+    const Site own = running.threads[thread].site();
+    const Site others = running.threads[other.thread].site();
+    const auto between = [load = load, store = store](Site site) {
+      return sites.precedes(load, site) != sites.precedes(store, site);
+    };
+    return same_block() && running.barrier_failed && own != others &&
+           (between(own) || between(others));
+  }
+
   [[nodiscard]] std::pair<Site, Site> load_and_store() const {
     const Site others = other.site;
     return access.action == Action::load ? std::pair(access.site, others)
@@ -42,6 +55,7 @@ inline constexpr const char* streams_remedy =
     "use one stream for both, or order the streams with hipStreamWaitEvent";
 
 inline std::string remedy_between_blocks(const Race& race) {
+  if (race.writer_read_here && sites.precedes(race.access.site, race.other.site)) return "";
   if (race.both_store())
     return "give each thread an element of its own: the index must use blockIdx too";
   return "a barrier does not reach other blocks: split the kernel into two launches, with separate "
@@ -53,7 +67,7 @@ inline std::string remedy_for(const Race& race) {
   if (!race.other_block) return streams_remedy;
   if (race.lost_update) return "threads update one place at once: use atomicAdd, or another atomic";
   if (access.is_poll) return "raise the flag with __threadfence() and then atomicExch";
-  if (race.writer_read_here) return "";
+
   if (!race.same_block()) return remedy_between_blocks(race);
   if (race.both_store() && access.view != race.other.view) return alias_remedy;
   if (access.is_volatile && race.other.is_volatile && !race.both_store() &&
@@ -99,7 +113,7 @@ inline void report_race(Race race) {
   const Line there = sites.line(race.other.site);
   const bool here_is_new = findings.blame(here);
   const bool there_is_new = findings.blame(there) || here == there;
-  if (!here_is_new || !there_is_new) return;
+  if (!here_is_new || !there_is_new || race.spans_a_skipped_barrier()) return;
 
   const std::string other = !race.other_block ? "work in another stream"
                             : race.same_block()

@@ -1,6 +1,7 @@
 // Two accesses to one byte that nothing orders, unless both are loads or both are atomic.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <unordered_set>
@@ -24,7 +25,9 @@ class Races : public Analysis {
     block_.block_begins();
     hand_offs_.block_begins();
   }
+  void block_ends() { report_found(); }
   void barrier_opens() {
+    report_found();
     block_.barrier_opens();
     hand_offs_.barrier_opens(block_);
   }
@@ -61,7 +64,10 @@ class Races : public Analysis {
   void thread_pauses() {
     if (!undecided_.empty()) decide();
   }
-  void launch_ends() { thread_pauses(); }
+  void launch_ends() {
+    thread_pauses();
+    report_found();
+  }
 
   void host_access(const Access& access) {
     if (streams.idle() || access.region->kind != Region::Kind::host_visible) return;
@@ -186,8 +192,26 @@ class Races : public Analysis {
 
   static std::uint64_t pair_of(Site a, Site b) { return std::uint64_t{a} << 32 | b; }
 
+  // A lost update explains the other races of its lines, so it goes first. Until the phase ends, a
+  // later thread may still show a race to be one.
   void report(const Race& race) {
-    if (reported_.insert(pair_of(race.access.site, race.other.site)).second) report_race(race);
+    const std::uint64_t pair = pair_of(race.access.site, race.other.site);
+    const auto same = [&](const Race& r) { return pair_of(r.access.site, r.other.site) == pair; };
+    if (race.lost_update) {
+      if (reported_.insert(pair).second) found_.insert(found_.begin(), race);
+    } else if (std::none_of(found_.begin(), found_.end(), same)) {
+      if (!race.writer_read_here) reported_.insert(pair);
+      found_.push_back(race);
+    }
+  }
+
+  // Not at once: it may yet turn out that a barrier between the two is there, but was skipped.
+  void report_found() {
+    for (const Race& race : found_) {
+      reported_.insert(pair_of(race.access.site, race.other.site));
+      report_race(race);
+    }
+    found_.clear();
   }
 
   // For the host or a copy, which know of earlier work only through the streams.
@@ -213,6 +237,7 @@ class Races : public Analysis {
   HandOffs hand_offs_;
   Serial serial_ = 0, first_block_ = 0, first_unsure_ = 0;
   std::vector<Undecided> undecided_;
+  std::vector<Race> found_;
   std::unordered_set<std::uint64_t> reported_;
 };
 

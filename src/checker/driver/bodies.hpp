@@ -49,8 +49,8 @@ inline bool declares_variables(const Tokens& t, Index i) {
     }
     i = t.is(i, "<") ? after_angles(t, i) : is_attribute(t, i) ? t.next(i + 1) : i + 1;
   }
-  return t.is_word(first) && i >= first + 2 && t.is_word(i - 1) && !t.is(i - 2, "::") &&
-         t.is(i, {"[", ",", "="});
+  return t.is_word(first) && i >= first + 2 && t.is_word(i - 1) &&
+         !t.is(i - 1, {"auto", "const"}) && !t.is(i - 2, "::") && t.is(i, {"[", ",", "="});
 }
 
 inline void guard_arrays(Tokens& t, Index start) {
@@ -66,6 +66,37 @@ inline void guard_arrays(Tokens& t, Index start) {
                                 "_guarded(" + initial + ", " + quoted(text) + "); auto& " + text +
                                 " = " + initial + "_guarded.array();";
   }
+}
+
+// g++ lets an index be one too large where the element's address is taken, which it is for an
+// atomic and for any copy of a struct. Beyond an outermost dimension, that shows anyway.
+inline void check_inner_index(Tokens& t, Index open) {
+  const bool member = t.is_word(open - 1) && t.is(open - 2, {".", "->"});
+  if ((!member && !t.is(open - 1, "]")) || t.is(t.next(open), {"[", "."}) ||
+      t.is(open + 1, {"]", "{"}))
+    return;
+  const Index first = start_of_operand(t, open - 1, {});
+  const bool atomic =
+      t.is(first - 1, "&") && t.is(first - 2, "(") && t.text(first - 3).substr(0, 6) == "atomic";
+  const bool in_expression =
+      t.is(first - 1,
+           {"=", "+=", "-=", "(", "+", "-", "/", "?", ":", ";", "{", "}", ")", "else", "return"}) ||
+      (t.is(first - 1, ",") && t.is(start_of_declaration(t, first) - 1, "("));
+  if (!(atomic || in_expression) || !t.is_word(first) ||
+      t.is(first, {"char", "short", "int", "unsigned", "long", "float", "double"}) ||
+      t.any(first, open, {"{"}) || t.is(first - 2, "sizeof")) {
+    return;
+  }
+  t[open].after += "::kernelcheck::index<decltype(" + t.spelled(first, open - 1) + "), " +
+                   (atomic ? "true" : "false") + ">((";
+  t[t.partner(open)].before += "))";
+}
+
+// A function that returns a struct writes it where placement new says, with no hook.
+inline void watch_placement(Tokens& t, Index open) {
+  if (t.any(open, t.partner(open), {",", "nothrow"}) || !t.is_word(t.next(open))) return;
+  t[open].after += "::kernelcheck::Placement{";
+  t[t.partner(open)].before += "}";
 }
 
 inline void rewrite_body(Tokens& t, const Function& function) {
@@ -85,6 +116,8 @@ inline void rewrite_body(Tokens& t, const Function& function) {
     if (t.is(i, {"struct", "class", "union"}) && t.is(i - 1, {";", "{", "}", "typedef"})) {
       i = next_semicolon(t, i);
     }
+    if (t.is(i, "[")) check_inner_index(t, i);
+    if (t.is(i, "new") && t.is(i + 1, "(") && !function.constant) watch_placement(t, i + 1);
     if (t.is(i, "switch")) switch_body = std::max(switch_body, end_of_statement(t, i));
     if (t.is(i, "do")) do_tails.push_back(end_of_statement(t, i + 1) + 1);
     if (!do_tails.empty() && i == do_tails.back()) {

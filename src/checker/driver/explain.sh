@@ -22,7 +22,7 @@ is_users() {
 
 # explain LOG: an error inside our headers is shown at the last line of the user's that led to it.
 explain() {
-  local line file='' number='' message feature shown=0 errors=()
+  local line file='' number='' previous='' message feature shown=0 errors=()
   local include='^(In file included| +) from (.+):([0-9]+)[,:]$'
   local place='^(.+):([0-9]+): +(required|error: |fatal error: )(.*)$'
   while IFS= read -r line; do
@@ -40,7 +40,8 @@ explain() {
       if [[ $message == *"::Launcher<"* ]]; then
         message="the launch's arguments do not fit the kernel's parameters"
       fi
-      errors+=("$file" "$number" "$message")
+      [[ $previous == "$file:$number" ]] || errors+=("$file" "$number" "$message")
+      previous=$file:$number
     fi
   done <"$1"
   ((${#errors[@]} > 0)) || head -n 20 "$1"

@@ -48,7 +48,7 @@ inline Index name_before_arguments(const Tokens& t, Index close, const Names& ke
 }
 
 // Walks back over an expression such as ns::kernel<float>, (*pointer), pick(0) or table[i].kernel.
-inline Index start_of_kernel(const Tokens& t, Index last, const Names& kernels) {
+inline Index start_of_operand(const Tokens& t, Index last, const Names& kernels) {
   const auto ends_operand = [&](Index i) {
     if (t.is(i, ")"))
       return !t.is(t.previous(i), {"if", "for", "while", "switch", "constexpr"}) &&
@@ -57,11 +57,11 @@ inline Index start_of_kernel(const Tokens& t, Index last, const Names& kernels) 
   };
   Index first = t.is(last, ">") ? name_before_arguments(t, last, kernels) : t.previous(last) + 1;
   if (t.is(first, {"(", "["})) {
-    return ends_operand(first - 1) ? start_of_kernel(t, first - 1, kernels) : first;
+    return ends_operand(first - 1) ? start_of_operand(t, first - 1, kernels) : first;
   }
   if (t.is(first - 1, "template")) --first;
   if (!t.is(first - 1, {"::", ".", "->"})) return first;
-  return ends_operand(first - 2) ? start_of_kernel(t, first - 2, kernels) : first - 1;
+  return ends_operand(first - 2) ? start_of_operand(t, first - 2, kernels) : first - 1;
 }
 
 inline bool three(const Tokens& t, Index i, std::string_view sign) {
@@ -80,7 +80,7 @@ inline void rewrite_launches(Tokens& t, const Names& kernels) {
       close = t.next(close);
     }
     if (!t.is(close, ">")) continue;  // The compiler will say what is wrong.
-    t[start_of_kernel(t, open - 1, kernels)].before += "HIP_CPU_KERNEL(";
+    t[start_of_operand(t, open - 1, kernels)].before += "HIP_CPU_KERNEL(";
     t.erase(open, open + 2);
     t.erase(close, close + 2);
     t[open].replacement = ").configure(";

@@ -26,6 +26,7 @@ inline void end_run(const char* cut_short = nullptr) {
   static bool ended = false;
   mode = Mode::unwatched;
   if (getpid() != checked_process || std::exchange(ended, true)) return;
+  if (running.launch != nullptr) tell_all([](auto& analysis) { analysis.launch_ends(); });
   const auto leave = [](const char* name, const std::string& text) {
     std::ofstream(settings.results + "/" + name) << text;
   };

@@ -104,6 +104,13 @@ void name_next_allocation(const char* name) {
   next_allocation_name = name;
 }
 
+void index_at_end(std::size_t extent) {
+  if (mode != Mode::kernel) return;
+  const Unwatched unwatched;
+  the<Indices>().beyond_array(running.site_of(CALLER), static_cast<long long>(extent),
+                              "of " + counted(extent, "element"));
+}
+
 Guard::Guard(void* start, const volatile void* initial, std::size_t bytes, const char* name) {
   std::memcpy(start, pointer_to(address_of(initial)), bytes);
   if (mode != Mode::kernel) return;
@@ -145,3 +152,12 @@ void narrow_allocation(const void* start, std::size_t bytes) {
 }
 
 }  // namespace kernelcheck
+
+void* operator new(std::size_t bytes, kernelcheck::Placement place) {
+  checker::watch(CALLER, place.start, bytes, {checker::Action::store, true});
+  return place.start;
+}
+void* operator new[](std::size_t bytes, kernelcheck::Placement place) {
+  checker::watch(CALLER, place.start, bytes, {checker::Action::store, true});
+  return place.start;
+}

@@ -40,6 +40,7 @@ struct Running {
   const hip_cpu::Launch* launch = nullptr;
   const char* kernel = "";
   unsigned thread_count = 0, number = 0;
+  bool barrier_failed = false;
   Thread* thread = nullptr;
   Span stack;
   std::array<Thread, hip_cpu::most_threads> threads;

@@ -138,6 +138,7 @@ void launch_begins(const Launch& launch) {
   give_thread_a_signal_stack();
   ++launches;
   running.launch = &launch;
+  running.barrier_failed = false;
   running.thread_count = static_cast<unsigned>(count_of(launch.block));
   memory.dynamic().usable.bytes = launch.shared_bytes;
   streams.enqueue(launch.stream);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 namespace kernelcheck {
 
@@ -42,6 +43,30 @@ bool declare(const volatile void* start, std::size_t bytes, const char* name, Sp
 bool name_view(std::size_t view, const char* name);
 void name_next_allocation(const char* name);
 
+void index_at_end(std::size_t extent);
+
+// The extent of an array whose elements are reached by their address, or else 0.
+template <typename Array, bool atomic, typename Bare = std::remove_reference_t<Array>>
+inline constexpr std::size_t extent_to_check =
+    atomic || std::is_class_v<std::remove_extent_t<Bare>> ? std::extent_v<Bare> : 0;
+
+template <typename Array, bool atomic, typename Index,
+          std::enable_if_t<(extent_to_check<Array, atomic> > 1), int> = 0>
+constexpr Index index(Index value) {
+  if (static_cast<std::size_t>(value) == extent_to_check<Array, atomic>)
+    index_at_end(extent_to_check<Array, atomic>);
+  return value;
+}
+template <typename Array, bool atomic, typename Index,
+          std::enable_if_t<(extent_to_check<Array, atomic> <= 1), int> = 0>
+[[gnu::always_inline]] constexpr Index index(Index value) {
+  return value;
+}
+
+struct Placement {
+  void* start;
+};
+
 inline constexpr std::size_t guard_bytes = 512;
 
 struct Guard {
@@ -62,3 +87,6 @@ struct Guarded {
 };
 
 }  // namespace kernelcheck
+
+void* operator new(std::size_t bytes, kernelcheck::Placement place);
+void* operator new[](std::size_t bytes, kernelcheck::Placement place);
