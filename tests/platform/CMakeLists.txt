@@ -1,3 +1,10 @@
+set(sources atomics_test.cpp half_test.cpp intrinsics_test.cpp math_test.cpp memory_test.cpp vector_test.cpp)
 if(DYNAMIC_SHARED_PLATFORM STREQUAL "cpu")
-  add_kernel_tests(platform_tests cpu_runtime_test.cpp)
+  list(APPEND sources cpu_runtime_test.cpp)
 endif()
+# Its values are for 32 lanes, and older ROCm lacks the calls with masks.
+if(NOT DYNAMIC_SHARED_PLATFORM STREQUAL "amd")
+  list(APPEND sources warp_test.cpp)
+endif()
+add_kernel_tests(platform_tests ${sources})
+add_program_tests(names_tests names_test.cpp)

@@ -1,0 +1,89 @@
+// What the checker finds in the mistakes and in programs/, and that it passes their sound twins.
+#include <string>
+#include <vector>
+
+#include "check.hpp"
+
+namespace {
+
+std::vector<std::string> programs_in(const std::string& folder, const std::string& text) {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(source_dir / folder)) {
+    if (entry.path().extension() == ".cpp" && contains(read_file(entry.path()), text)) {
+      names.push_back(entry.path().stem());
+    }
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+const auto by_name = [](const auto& test) { return test.param; };
+
+using Mistakes = testing::TestWithParam<std::string>;
+INSTANTIATE_TEST_SUITE_P(All, Mistakes, testing::ValuesIn(programs_in("src/mistakes", "")),
+                         by_name);
+
+TEST_P(Mistakes, AreCaughtAsTheDocsShow) {
+  const Outcome outcome = check("src/mistakes/" + GetParam() + ".cpp");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(findings_in(outcome).size(), 1U);
+  EXPECT_TRUE(contains(read_file(source_dir / "docs/mistakes.md"), "```\n" + outcome.err + "```"))
+      << outcome.err;
+}
+
+// The copy lies outside the checkout, as a learner's would.
+TEST_P(Mistakes, AreCleanOnceMended) {
+  const Outcome outcome =
+      check_text(run("sed 's|.*// fix: ||' src/mistakes/" + GetParam() + ".cpp").out);
+  expect_clean(outcome);
+  EXPECT_CONTAINS(outcome.out, "PASSED");
+}
+
+using CheckerCases = testing::TestWithParam<std::string>;
+INSTANTIATE_TEST_SUITE_P(All, CheckerCases,
+                         testing::ValuesIn(programs_in("tests/checker/programs", "CASES_MAIN")),
+                         by_name);
+
+// programs/cases.hpp explains the comments.
+TEST_P(CheckerCases, EachFaultIsFoundAtItsLineAndEachTwinIsClean) {
+  const std::string file = "tests/checker/programs/" + GetParam() + ".cpp";
+  const Outcome outcome = check(file);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_CONTAINS(outcome.out, "sound twins: 0 findings\n");
+  EXPECT_CONTAINS(outcome.out, "all cases ran\n");
+
+  auto findings = findings_in(outcome);
+  const std::vector<std::string> lines = lines_of(read_file(source_dir / file));
+  const auto after = [&](std::size_t i, const std::string& marker) {
+    const std::size_t at = lines[i].find("// " + marker);
+    return at == std::string::npos ? "" : lines[i].substr(at + 3 + marker.size());
+  };
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string kind = after(i, "finds: ");
+    if (kind.empty()) continue;
+    std::size_t code = i + 1;
+    while (contains(lines[code], "// says")) ++code;
+    std::string heading = file + ":" + std::to_string(code + 1);
+    const auto finding = findings.extract(heading.append(": error: ").append(kind));
+    EXPECT_FALSE(finding.empty()) << "missing: " << heading;
+    while (finding && ++i < code) {
+      EXPECT_CONTAINS(finding.mapped(), after(i, "says: "));
+      EXPECT_FALSE(contains(lines[i], "says no remedy") && contains(finding.mapped(), "remedy"))
+          << finding.mapped();
+    }
+  }
+  for (const auto& [heading, text] : findings) ADD_FAILURE() << "unexpected: " << text;
+}
+
+TEST(Checker, PassesSoundCodeInManyStyles) {
+  expect_clean(check("tests/checker/programs/styles.cpp"));
+}
+
+using CheckerOnTheLibrary = testing::TestWithParam<std::string>;
+INSTANTIATE_TEST_SUITE_P(All, CheckerOnTheLibrary, testing::Values("sm_90", "gfx942"), by_name);
+
+TEST_P(CheckerOnTheLibrary, PassesEveryKernel) {
+  expect_clean(check("tests/checker/library.cpp --arch " + GetParam()));
+}
+
+}  // namespace

@@ -1,0 +1,169 @@
+// Reads of what was never written, or was written over through another name.
+#include "cases.hpp"
+
+template <typename T = int>
+T* unwritten(std::size_t count = 256) {
+  T* fresh = nullptr;
+  hipMalloc(&fresh, count * sizeof(T));
+  return fresh;
+}
+
+CASE(written_by_an_earlier_block, 2, 32, 0) {
+  __shared__ int slots[32];
+  if (!bad || blockIdx.x == 0) slots[t] = 1;
+  __syncthreads();
+  // finds: uninitialised read of shared memory
+  // says: remedy: shared memory starts as garbage
+  data[i] = slots[t];
+}
+
+CASE(atomic_on_garbage, 1, 32, 0) {
+  __shared__ int total;
+  if (!bad) atomicExch(&total, 0);
+  __syncthreads();
+  // finds: uninitialised read of shared memory
+  atomicAdd(&total, 1);
+}
+
+CASE(vector_partly_written, 1, 1, 0) {
+  __shared__ int4 slot;
+  slot.x = slot.y = slot.z = 1;
+  if (!bad) slot.w = 1;
+  // finds: uninitialised read of shared memory
+  const int4 copy = slot;
+  *data = copy.w;
+}
+
+struct alignas(16) Point {
+  float x, y, z;
+};
+struct Body {
+  char tag;
+  Point position;
+  double mass;
+  int age, rank;
+};
+__device__ int rank_of(Body body) {
+  return body.rank;
+}
+CASE(padding_needs_no_value, 1, 1, 0) {
+  __shared__ Body body;
+  body.tag = 1;
+  body.position.x = body.position.y = body.position.z = 1;
+  body.mass = body.age = 1;
+  if (!bad) body.rank = 1;
+  const Point copy = body.position;
+  // finds: uninitialised read of shared memory
+  // says: part of which
+  *data = rank_of(body) + static_cast<int>(copy.z);
+}
+
+struct Stack {
+  int size, items[8];
+};
+CASE(partly_filled_buffers, 1, 1, 0) {
+  __shared__ Stack stack;
+  __shared__ int from[8], to[8];
+  stack.size = stack.items[0] = from[0] = 1;
+  const Stack copy = stack;
+  memcpy(to, from, sizeof to);
+  // finds: uninitialised read of shared memory
+  *data = copy.items[0] + to[bad ? 1 : 0];
+}
+
+struct Complex {
+  __device__ Complex() {}  // NOLINT(modernize-use-equals-default): it must not be trivial
+  __device__ Complex(float r, float i) : real(r), imaginary(i) {}
+  float real, imaginary;
+};
+CASE(class_with_constructors, 2, 32, 0) {
+  __shared__ Complex values[32];
+  if (!bad) values[t] = Complex(1, 2);
+  __syncthreads();
+  // finds: uninitialised read of shared memory
+  data[i] = static_cast<int>(values[31 - t].real);
+}
+
+CASE(written_by_the_math_library, 1, 32, 0) {
+  __shared__ float sines[32], cosines[32];
+  __shared__ int exponents[32];
+  sincosf(1, sines + t, cosines + t);
+  if (!bad) frexpf(8, exponents + t);
+  __syncthreads();
+  // finds: uninitialised read of shared memory
+  data[t] = exponents[0] + static_cast<int>(sines[0] + cosines[31]);
+}
+
+__global__ void accumulate(int* out) {
+  // finds: uninitialised read of global memory
+  // says: remedy: an allocation starts as garbage
+  out[threadIdx.x] += 1;
+}
+HOST_CASE(add_to_garbage) {
+  int* const out = unwritten();
+  if (!bad) hipMemset(out, 0, 32 * sizeof(int));
+  hipLaunchKernelGGL(accumulate, 1, 32, 0, nullptr, out);
+  int host[256];
+  hipMemcpy(host, out, sizeof host, hipMemcpyDeviceToHost);
+}
+
+__global__ void read_copy(int* out, const int* in) {
+  // finds: uninitialised read of global memory
+  // says: offset 32 of
+  out[threadIdx.x] = in[threadIdx.x];
+}
+HOST_CASE(copied_too_little) {
+  const int host[32] = {};
+  int* const first = unwritten();
+  int* const second = unwritten();
+  hipMemcpy(first, host, bad ? 32 : sizeof host, hipMemcpyHostToDevice);
+  hipMemcpy(second, first, 256 * sizeof(int), hipMemcpyDeviceToDevice);
+  hipLaunchKernelGGL(read_copy, 1, 32, 0, nullptr, zeros(), second);
+}
+
+__global__ void read_managed(int* out, const char* text) {
+  // finds: uninitialised read of global memory
+  out[threadIdx.x] = text[threadIdx.x];
+}
+HOST_CASE(managed_garbage) {
+  char* text = nullptr;
+  hipMallocManaged(&text, 64);
+  std::snprintf(text, 64, "%d", 1234567);  // A write that no hook sees.
+  hipLaunchKernelGGL(read_managed, 1, bad ? 32 : 8, 0, nullptr, zeros(), text);
+}
+
+__device__ int sum_of_both(int* first, int* second, int t) {
+  first[t] = 1;
+  second[t] = 2;
+  // finds: extern shared arrays alias
+  // says: overwritten here, through 'others'
+  // says: remedy: declare one extern array
+  const int own = first[t];
+  return own + second[t];
+}
+CASE(arrays_alias, 1, 32, 256) {
+  HIP_DYNAMIC_SHARED(int, slots)
+  HIP_DYNAMIC_SHARED(int, others)
+  data[t] = sum_of_both(slots, bad ? others : slots + 32, t);
+}
+
+CASE(arrays_of_two_types_alias, 1, 32, 384) {
+  HIP_DYNAMIC_SHARED(double, wide)
+  HIP_DYNAMIC_SHARED(int, narrow)
+  wide[t] = 1;
+  // finds: race on shared memory
+  // says: 'narrow' and 'wide' alias
+  // says: remedy: declare one extern array
+  (bad ? narrow : reinterpret_cast<int*>(wide + 32))[t] = 2;
+}
+
+CASE(aliases_on_purpose, 1, 32, 256) {
+  HIP_DYNAMIC_SHARED(float, reals)
+  HIP_DYNAMIC_SHARED(int, bits)
+  reals[t] = 1;
+  bits[32 + t] = bits[t];
+  bits[t] += 1;
+  data[t] = static_cast<int>(reals[t]);
+}
+
+CASES_MAIN
