@@ -16,9 +16,11 @@ inline std::string architecture_of(const hipDeviceProp_t& device) {
 }
 
 inline std::string remedy_for(hipError_t status) {
+  const bool wrong_architecture =
+      status == hipErrorNoBinaryForGpu || status == hipErrorInvalidDeviceFunction ||
+      status == hipErrorInvalidImage || status == hipErrorInvalidKernelFile;
   hipDeviceProp_t device{};
-  if ((status == hipErrorNoBinaryForGpu || status == hipErrorInvalidDeviceFunction) &&
-      hipGetDeviceProperties(&device, 0) == hipSuccess) {
+  if (wrong_architecture && hipGetDeviceProperties(&device, 0) == hipSuccess) {
     return "\nThis program was built for another GPU architecture. Rebuild it: make ARCH=" +
            architecture_of(device);
   }

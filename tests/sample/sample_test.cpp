@@ -67,7 +67,8 @@ TEST_F(Sample, RefusalGivesBytesAskedAndAllowed) {
 }
 
 TEST_F(Sample, WrongArchitectureNamesTheMakeLine) {
-  for (const hipError_t status : {hipErrorNoBinaryForGpu, hipErrorInvalidDeviceFunction}) {
+  for (const hipError_t status : {hipErrorNoBinaryForGpu, hipErrorInvalidDeviceFunction,
+                                  hipErrorInvalidImage, hipErrorInvalidKernelFile}) {
     EXPECT_NE(remedy_for(status).find("make ARCH=" + device.architecture()), std::string::npos);
     EXPECT_THROW(HIP_CHECK(status), std::runtime_error);
   }
