@@ -13,6 +13,8 @@
 #include "08_mixed_types.hpp"
 #include "09_large_tiles.hpp"
 #include "10_library.hpp"
+#include "11_sums_and_histograms.hpp"
+#include "12_amd.hpp"
 #include "runner.hpp"
 #include "support/command_line.hpp"
 
@@ -32,14 +34,16 @@ constexpr Lesson lessons[] = {
     {"Mixed types", lesson_mixed_types},
     {"Large tiles", lesson_large_tiles},
     {"The library", lesson_library},
+    {"Sums and histograms", lesson_sums_and_histograms},
+    {"On AMD", lesson_amd},
 };
 constexpr int lesson_count = std::size(lessons);
 
 constexpr const char* usage =
     R"(usage: make lessons ARGS="[ROWS COLS] [--lesson N] [--tile N] [--csv FILE]"
-Verifies each lesson's kernels and, on a GPU, times them.
-  ROWS COLS   default 8192 8192 on a GPU, else 192 160; lessons 7 and 8 bring their own data
-  --lesson N  only lesson N, 1 to 10
+Verifies each lesson's kernels. A GPU times them; without one, the checker counts their costs.
+  ROWS COLS   default 8192 8192 on a GPU, else 192 160; lessons 7, 8 and 12 bring their own data
+  --lesson N  only lesson N, 1 to 12
   --tile N    the side of the dynamic tiles, 1 to 128 (default 64)
   --csv FILE  also write the speeds to FILE
 )";

@@ -81,7 +81,7 @@ TEST(Usage, BadArgumentsExitWith2AndNameTheCause) {
       {program("exe") + "--tile -1", "from 1 to 128"},
       {program("exe") + "--tile 129", "from 1 to 128"},
       {program("exe") + "--rows 3", "unknown option '--rows'"},
-      {program("lessons") + "--lesson 11", "from 1 to 10"},
+      {program("lessons") + "--lesson 13", "from 1 to 12"},
       {program("bench") + "8 8 --bytes 3", "1, 2, 4, 8 or 16"},
       {program("bench") + "8 8 --sweep", "not both"},
       {program("bench") + "0 8", "empty"}};
