@@ -1,22 +1,29 @@
 define HELP
-make          build ./exe, the sample
-make run      build and run it
-make lessons  verify every lesson; on a GPU, time them too
-make check    run the sample, or FILE=program.cpp, under the checker (no GPU needed)
-make bench    time the library beside a copy (needs a GPU)
-make test     build and run the tests (needs CMake)
-make clean    remove what make built
+make           build ./exe, the sample
+make run       build and run it
+make first     run the tutorial's first program
+make lessons   verify every lesson, and time it on a GPU or count its costs without one
+make exercise  judge the first unsolved exercise (no GPU needed)
+make hint      give a hint for it
+make check     run the sample under the checker (no GPU needed)
+make bench     time the library beside a copy (needs a GPU)
+make test      build and run the tests (needs CMake)
+make clean     remove what make built; your exercises stay
 
 ARGS=...                 arguments for the program that runs; try ARGS=--help
+N=3                      the exercise to judge, or to hint at
+FILE=program.cpp         the program to check, or with N another answer to judge
+BANKS=1                  make check also shows each thread's bank
+PICTURE=banks.svg        make check or make exercise also draws the costly accesses
 PLATFORM=amd|nvidia|cpu  default: by the GPU that is present
-ARCH=gfx90a|sm_90|...    default: that of the GPU that is present
+ARCH=gfx942|sm_90|...    the GPU to compile for, or for the checker to model
 endef
 
 SHELL := bash
 BUILD := build-make
 HEADERS := $(shell find src -name '*.h' -o -name '*.hpp')
 CXXFLAGS ?= -O2
-FILE ?= src/main.cpp
+CHECKER_BUILD_DIR ?= $(BUILD)/checker
 
 ifndef PLATFORM
   PLATFORM := $(shell sh src/platform/detect.sh)
@@ -34,20 +41,29 @@ else
 endif
 COMPILE := $(strip $(COMPILE) -std=c++17 $(CXXFLAGS))
 
-# FILE and ARGS stay text: make does not expand them, and xargs splits ARGS without a shell.
+# These stay text: make does not expand them, and xargs splits ARGS without a shell.
 override FILE := $(value FILE)
 override ARGS := $(value ARGS)
-export FILE ARGS HELP
+override N := $(value N)
+override PICTURE := $(value PICTURE)
+export FILE ARGS N PICTURE HELP CHECKER_BUILD_DIR
 SPLIT_ARGS := xargs -a <(printf %s "$$ARGS")
 WITH_ARGS := $(SPLIT_ARGS) true 2>/dev/null || { echo "error: ARGS has an unmatched quote" >&2; exit 2; }; $(SPLIT_ARGS)
 
-.PHONY: run lessons check bench test clean help FORCE
+# Some shells export an ARCH of their own, such as x86_64.
+MODEL := $(if $(filter environment,$(origin ARCH)),$(filter sm_% gfx%,$(ARCH)),$(filter-out native,$(ARCH)))
+KERNELCHECK := bash src/checker/driver/kernelcheck $(addprefix --arch ,$(MODEL))
+
+.PHONY: run first lessons exercise hint check bench test clean help FORCE
 
 exe: src/main.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) $< -o $@
 
 $(BUILD)/lessons $(BUILD)/bench: $(BUILD)/%: src/%/main.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) -Isrc $< -o $@ -lpthread $(LDLIBS)
+
+$(BUILD)/first: src/lessons/00_first_program.cpp $(HEADERS) $(BUILD)/command
+	$(COMPILE) $< -o $@
 
 $(BUILD)/mistake_%: src/mistakes/%.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) $< -o $@
@@ -61,11 +77,24 @@ $(BUILD)/command: FORCE
 run: exe
 	@$(WITH_ARGS) ./exe
 
-lessons bench: %: $(BUILD)/%
+first bench: %: $(BUILD)/%
 	@$(WITH_ARGS) $<
 
+ifeq ($(PLATFORM),cpu)
+lessons:
+	@$(WITH_ARGS) $(KERNELCHECK) --no-counts src/lessons/main.cpp --
+else
+lessons: $(BUILD)/lessons
+	@$(WITH_ARGS) $<
+exercise hint: export GPU_COMPILE := $(COMPILE)
+endif
+
+exercise hint:
+	@PROGRESS=$(BUILD)/progress bash src/exercises/judge/judge.sh $@
+
 check:
-	@CHECKER_BUILD_DIR=$(BUILD)/checker $(WITH_ARGS) bash src/checker/driver/kernelcheck $(if $(filter-out 0,$(BANKS)),--banks) "$$FILE" --
+	@file=$${FILE:-src/main.cpp}; [[ $$file != [-@]* ]] || file=./$$file; \
+	$(WITH_ARGS) $(KERNELCHECK) $(if $(filter-out 0,$(BANKS)),--banks) $${PICTURE:+"--picture=$$PICTURE"} "$$file" --
 
 test:
 	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }

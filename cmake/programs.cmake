@@ -37,6 +37,16 @@ if(DYNAMIC_SHARED_PLATFORM STREQUAL "nvidia")
   target_link_libraries(bench PRIVATE CUDA::cublas)
 endif()
 
+# `make exercise` builds these as it needs them. This target proves that a GPU compiler takes them.
+file(GLOB solutions CONFIGURE_DEPENDS src/exercises/solutions/*.cpp)
+add_custom_target(solutions)
+foreach(source IN LISTS solutions)
+  cmake_path(GET source STEM name)
+  add_hip_program(solution_${name} "${source}" src/exercises/judge/${name}.cpp)
+  set_target_properties(solution_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_dependencies(solutions solution_${name})
+endforeach()
+
 # On the cpu platform they would corrupt memory, so there only `make check` builds them.
 file(GLOB mistakes CONFIGURE_DEPENDS src/mistakes/*.cpp)
 if(NOT DYNAMIC_SHARED_PLATFORM STREQUAL "cpu")

@@ -7,9 +7,13 @@ FetchContent_Declare(GTest
   FIND_PACKAGE_ARGS)
 FetchContent_MakeAvailable(GTest)
 
-function(discover_tests target label)
+function(link_gtest target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(${target} PRIVATE GTest::gtest_main)
+endfunction()
+
+function(discover_tests target label)
+  link_gtest(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES LABELS ${label})
 endfunction()
@@ -20,14 +24,19 @@ function(add_kernel_tests name)
   discover_tests(${name} kernel_tests)
 endfunction()
 
+function(set_up_program_tests target)
+  link_gtest(${target})
+  target_compile_options(${target} PRIVATE ${warnings} -O0)
+  target_compile_definitions(${target} PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
+    PLATFORM="${DYNAMIC_SHARED_PLATFORM}")
+endfunction()
+
 # add_program_tests(NAME SOURCE...): programs, make and CMake, run as a user runs them.
 function(add_program_tests name)
   add_executable(${name} ${ARGN})
   add_dependencies(${name} exe lessons bench)
-  target_compile_options(${name} PRIVATE ${warnings} -O0)
-  target_compile_definitions(${name} PRIVATE
-    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
-    PLATFORM="${DYNAMIC_SHARED_PLATFORM}")
+  set_up_program_tests(${name})
   discover_tests(${name} program_tests)
 endfunction()
 

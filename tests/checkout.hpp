@@ -11,8 +11,7 @@ class Checkout : public testing::Test {
  protected:
   Checkout() {
     for (const char* name : {"Makefile", "CMakeLists.txt", "cmake", "src"}) {
-      // With their times, so that the checker's build, which all tests share, stays fresh.
-      run("cp -a " + quote(source_dir / name) + " .", folder.path);
+      fs::copy(source_dir / name, folder.path / name, fs::copy_options::recursive);
     }
   }
 
@@ -21,8 +20,12 @@ class Checkout : public testing::Test {
     fs::permissions(folder.write(name, "#!/bin/sh\n" + script + "\n"), fs::perms::owner_all);
   }
 
+  void hide_gpus() const {
+    for (const char* probe : {"rocminfo", "nvidia-smi"}) mock(probe, "exit 1");
+  }
+
   [[nodiscard]] Outcome shell(const std::string& command) const {
-    return run("export PATH=\"$PWD:$PATH\"; " + command, folder.path);
+    return run("export PATH=\"$PWD:$PATH\" " + shared_checker_build + "; " + command, folder.path);
   }
 
   [[nodiscard]] Outcome make(const std::string& arguments = "") const {

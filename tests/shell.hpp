@@ -71,12 +71,16 @@ struct Outcome {
 // What an enclosing `make test` exported must not reach the command.
 inline Outcome run(const std::string& command, const fs::path& directory = source_dir) {
   const TemporaryFolder streams;
-  const std::string line = "unset MAKEFLAGS MAKELEVEL PLATFORM ARCH ARGS FILE BANKS; cd " +
-                           quote(directory) + " && (" + command + ") >" +
-                           quote(streams.path / "out") + " 2>" + quote(streams.path / "err");
+  const std::string line =
+      "unset MAKEFLAGS MAKELEVEL PLATFORM ARCH ARGS FILE BANKS N PICTURE; cd " + quote(directory) +
+      " && (" + command + ") >" + quote(streams.path / "out") + " 2>" + quote(streams.path / "err");
   const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), read_file(streams.path / "out"), read_file(streams.path / "err")};
 }
+
+// Put before a command, so that all tests share one build of the checker.
+inline const std::string shared_checker_build =
+    "CHECKER_BUILD_DIR=" + quote(binary_dir / "checker");
 
 inline std::string program(const std::string& name) {
   return quote(binary_dir / name) + " ";

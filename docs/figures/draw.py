@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Redraws the generated figures, from ../data and from the checker. Needs matplotlib."""
 import csv
-import os
-import re
 import subprocess
 from pathlib import Path
 
@@ -55,30 +53,19 @@ def draw_lessons():
     figure, axes = speed_axes(["{lesson}: {step}".format(**row) for row in rows])
     bars = axes.barh(range(len(rows)), [float(row["fraction_of_copy"]) for row in rows],
                      color=[BLUE if "library" not in row["step"] else GREEN for row in rows])
-    axes.bar_label(bars, fmt="%.2f", label_type="center", color="white")
+    axes.bar_label(bars, fmt="%.2f", padding=3)
     save(figure, "lessons.svg")
 
 
-def banks_of_load(program, *arguments):
-    """The bank that each lane hits when the sample's kernel reads its tile."""
-    output = subprocess.run(["bash", "src/checker/driver/check.sh", program, *arguments],
-                            cwd=HERE.parent.parent, env={**os.environ, "BANKS": "1"},
-                            check=True, capture_output=True, text=True).stdout
-    found = re.search(r"kernel\.hpp:\d+: shared load.*, (\d+ pass\w*).*\n.*lane: (.*)", output)
-    return found[1], [int(bank) for bank in found[2].split()]
-
-
-def draw_banks():
-    figure, panels = plt.subplots(1, 2, figsize=(8, 3.8), sharey=True)
-    runs = [("pitch 32", ORANGE, ["src/lessons/main.cpp", "--lesson", "5"]), ("pitch 33", BLUE, ["src/main.cpp"])]
-    for axes, (title, colour, command) in zip(panels, runs):
-        passes, banks = banks_of_load(*command, "32", "32", "--tile", "32")
-        axes.scatter(banks, range(32), color=colour, marker="s", s=22)
-        axes.set(title=f"{title}: {passes}", xlabel="bank", xlim=(-1, 32), ylim=(32, -1))
-    panels[0].set_ylabel("thread, and the tile row that it reads")
-    save(figure, "banks.svg")
+def draw_accesses(name, program, arguments, arch="sm_90"):
+    subprocess.run(["bash", "src/checker/driver/kernelcheck", "--no-counts", "--arch", arch,
+                    "--picture", HERE / name, program, "--", *arguments.split()],
+                   cwd=HERE.parent.parent, check=True, stdout=subprocess.DEVNULL)
 
 
 draw_bench()
 draw_lessons()
-draw_banks()
+draw_accesses("sectors_naive.svg", "src/lessons/main.cpp", "--lesson 2 32 32")
+draw_accesses("banks_unpadded.svg", "src/lessons/main.cpp", "--lesson 5 32 32 --tile 32")
+draw_accesses("banks_padded.svg", "src/main.cpp", "32 32 --tile 32")
+draw_accesses("banks_amd.svg", "src/lessons/main.cpp", "--lesson 12", arch="gfx942")

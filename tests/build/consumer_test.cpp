@@ -26,10 +26,6 @@ class Consumer : public Checkout, public testing::WithParamInterface<bool> {
     route = by_git ? R"("-DGIT_URL=file://$PWD")" : R"("-DCMAKE_PREFIX_PATH=$PWD/moved")";
   }
 
-  void hide_gpus() const {
-    for (const char* probe : {"rocminfo", "nvidia-smi"}) mock(probe, "exit 1");
-  }
-
   void edit(const std::string& script) const {
     ASSERT_EQ(shell("sed -i " + quote(script) + " app/CMakeLists.txt").status, 0);
   }

@@ -67,9 +67,38 @@ TEST_F(Make, ArgumentsAndFileNamesStayText) {
 TEST_F(Make, CheckTakesAFileArgumentsAndInput) {
   const fs::path file = folder.write(
       "my program.cpp", "int main(int, char** argv) { printf(\"%s %c\", argv[1], getchar()); }");
-  const Outcome outcome = run("echo y | make check ARGS=x FILE=" + quote(file), folder.path);
+  const Outcome outcome = shell("echo y | make check ARGS=x FILE=" + quote(file));
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_CONTAINS(outcome.out, "x y");
+}
+
+TEST_F(Make, CheckPassesOnBanksAndArch) {
+  static_cast<void>(folder.write("src/checker/driver/kernelcheck", "echo \"[$*]\""));
+  EXPECT_EQ(make("check BANKS=0").out, "[src/main.cpp --]\n");
+  EXPECT_EQ(make("check BANKS=1 ARCH=gfx942 FILE=-a ARGS=b").out,
+            "[--arch gfx942 --banks ./-a -- b]\n");
+  EXPECT_EQ(shell("ARCH=x86_64 make check").out, "[src/main.cpp --]\n");
+}
+
+TEST_F(Make, CheckBuildsProgramsThatUseTheReleasedHeaders) {
+  const TemporaryFolder elsewhere;
+  const fs::path file = elsewhere.write("old.cpp", R"(
+#include "command_line.hpp"
+#include "csv.hpp"
+#include "harness.hpp"
+#include "kernel.hpp"
+#include "memory_budget.hpp"
+#include "patch.hpp"
+#include "print.hpp"
+int main() {
+  print_launch({40, 40}, padded_tile(default_tile_side));
+  return try_transpose(40, [](float* out, const float* in) {
+    launch_transpose(current_device(), out, in, {40, 40}, padded_tile(16));
+  });
+})");
+  const Outcome outcome = make("check FILE=" + quote(file));
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "16640 bytes per block\nPASSED");
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
-// Every C++ or CMake block in the docs follows a comment that names its source, and still matches.
+// What the docs quote still matches. A comment before each block names its source: a file, for C++
+// and CMake, or the command that prints it.
 #include <gtest/gtest.h>
 
+#include <map>
 #include <sstream>
 #include <string>
 #include <vector>
 
+#include "checkout.hpp"
 #include "shell.hpp"
 
 namespace {
@@ -16,31 +19,90 @@ std::string without_indentation(const std::string& text) {
   return joined;
 }
 
-TEST(Docs, ExcerptsMatchTheirSources) {
-  const std::string marker = "<!-- from ";
-  std::vector<fs::path> pages{source_dir / "README.md"};
+std::vector<fs::path> pages() {
+  std::vector<fs::path> found{source_dir / "README.md"};
   for (const auto& entry : fs::directory_iterator(source_dir / "docs")) {
-    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+    if (entry.path().extension() == ".md") found.push_back(entry.path());
   }
-  int excerpts = 0;
-  for (const fs::path& page : pages) {
+  return found;
+}
+
+struct Block {
+  std::string place, comment, language, text;
+
+  // What the comment says after `marker`, or nothing.
+  [[nodiscard]] std::string source(const std::string& marker) const {
+    if (comment.rfind(marker, 0) != 0) return "";
+    return comment.substr(marker.size(), comment.rfind(" -->") - marker.size());
+  }
+};
+
+std::vector<Block> blocks() {
+  std::vector<Block> found;
+  for (const fs::path& page : pages()) {
     const std::vector<std::string> lines = lines_of(read_file(page));
     for (std::size_t i = 1; i < lines.size(); ++i) {
-      if (lines[i] != "```cpp" && lines[i] != "```cmake") continue;
-      const std::string& comment = lines[i - 1];
-      ASSERT_EQ(comment.rfind(marker, 0), 0U) << page << ":" << i + 1 << " names no source";
-      const std::string source =
-          comment.substr(marker.size(), comment.rfind(" -->") - marker.size());
-      std::string excerpt;
-      while (lines.at(++i) != "```") excerpt += lines[i] + "\n";
-      EXPECT_TRUE(contains(without_indentation(read_file(source_dir / source)),
-                           without_indentation(excerpt)))
-          << page << " quotes what " << source << " does not say:\n"
-          << excerpt;
-      ++excerpts;
+      if (lines[i].rfind("```", 0) != 0) continue;
+      Block block{page.string() + ":" + std::to_string(i + 1), lines[i - 1], lines[i].substr(3),
+                  ""};
+      while (lines.at(++i) != "```") block.text += lines[i] + "\n";
+      found.push_back(block);
     }
   }
+  return found;
+}
+
+TEST(Docs, ExcerptsMatchTheirSources) {
+  int excerpts = 0;
+  for (const Block& block : blocks()) {
+    if (block.language != "cpp" && block.language != "cmake") continue;
+    const std::string source = block.source("<!-- from ");
+    ASSERT_NE(source, "") << block.place << " names no source";
+    EXPECT_TRUE(contains(without_indentation(read_file(source_dir / source)),
+                         without_indentation(block.text)))
+        << block.place << " quotes what " << source << " does not say:\n"
+        << block.text;
+    ++excerpts;
+  }
   EXPECT_GT(excerpts, 10);
+}
+
+TEST(Docs, LinksLeadSomewhere) {
+  for (const fs::path& page : pages()) {
+    const std::string links = run(R"(grep -oP '\]\((?!http)\K[^)#]+' )" + quote(page)).out;
+    for (const std::string& link : lines_of(links)) {
+      EXPECT_TRUE(fs::exists(page.parent_path() / link)) << page << " links to " << link;
+    }
+  }
+}
+
+using QuotedOutput = Checkout;
+
+// The commands include `make lessons` as an H100 and as a gfx942, which must also find no fault.
+TEST_F(QuotedOutput, IsWhatTheCommandsPrintWithNoGpu) {
+  hide_gpus();
+  // As handed out, whatever the owner of this checkout has made of it.
+  static_cast<void>(folder.write("src/exercises/01_add.cpp",
+                                 "void launch(float*, const float*, const float*, int) {}\n"));
+  std::map<std::string, std::string> printed;
+  for (const Block& block : blocks()) {
+    const std::string command = block.source("<!-- printed by ");
+    if (command.empty()) continue;
+    if (printed.count(command) == 0) {
+      const Outcome outcome = shell("(" + command + ") 2>&1");
+      printed[command] = without_indentation(outcome.out);
+      if (contains(command, "make lessons")) {
+        EXPECT_EQ(outcome.status, 0) << outcome.out;
+      }
+    }
+    std::size_t at = 0;
+    for (const std::string& line : lines_of(block.text)) {
+      at = printed[command].find(without_indentation(line), at);
+      ASSERT_NE(at, std::string::npos) << block.place << ": " << command << " does not print\n"
+                                       << line;
+    }
+  }
+  EXPECT_EQ(printed.count("make lessons PLATFORM=cpu ARCH=gfx942"), 1U);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+// The lessons, from the command line.
 #include <gtest/gtest.h>
 
 #include <string>
@@ -7,7 +8,7 @@
 namespace {
 
 class Lesson : public WithDevice, public testing::WithParamInterface<int> {};
-INSTANTIATE_TEST_SUITE_P(All, Lesson, testing::Range(1, 11), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(All, Lesson, testing::Range(1, 13), testing::PrintToStringParamName());
 
 TEST_P(Lesson, Passes) {
   for (const char* arguments : {"", "33 70 --tile 7", "1 1 --tile 1", "110 100 --tile 96"}) {
@@ -30,6 +31,19 @@ TEST_F(Lessons, AnEmptyMatrixLeavesNothingToDo) {
   const Outcome outcome = run(program("lessons") + "0 5");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.out, "nothing to do: a 0 x 5 matrix is empty\n");
+}
+
+TEST(UnderTheChecker, TheLessonsAreSoundAtRaggedEdges) {
+  const Outcome outcome =
+      run(shared_checker_build + " make lessons PLATFORM=cpu ARCH=gfx942 ARGS='70 45 --tile 20'");
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "a warp has 64 lanes");
+}
+
+TEST(UnderTheChecker, TheSampleIsSoundAndFreeOfConflictsOnGfx942) {
+  const Outcome outcome = run(shared_checker_build + " make check ARCH=gfx942 ARGS='130 70'");
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "shared load, 4 bytes, 2 passes per warp (best 2)");
 }
 
 }  // namespace

@@ -1,0 +1,20 @@
+// Add two arrays of `count` floats: out[i] = a[i] + b[i].
+//
+//   a    1  2  3
+//   b   10 20 30
+//   out 11 22 33
+//
+// The judge calls launch() with pointers that are already on the device, so you allocate and copy
+// nothing. `count` is 1 or more, and can be more than one block holds.
+//
+// Budget: a thread for each element, and neighbouring threads on neighbouring elements.
+// Read first: "A whole program" in docs/tutorial.md. Then run: make exercise
+#include <hip/hip_runtime.h>
+
+__global__ void add(float* out, const float* a, const float* b, int count) {
+  // TODO: work out this thread's index, and add its pair.
+}
+
+void launch(float* out, const float* a, const float* b, int count) {
+  // TODO: launch `add` with enough blocks.
+}

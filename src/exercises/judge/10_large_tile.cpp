@@ -1,0 +1,21 @@
+#include "transposes.hpp"
+
+namespace judge {
+
+void try_small_inputs() {
+  try_ragged_transposes(1);
+  try_transpose(50, 70, 40, 1);
+  try_transpose(112, 112, 112, 1);
+  try_transpose(121, 130, 120, 1);
+  try_transpose(130, 125, 115, 1);
+}
+
+void try_large_input() {
+  try_transpose(8192, 8192, 120, 1);
+}
+
+}  // namespace judge
+
+int main() {
+  return judge::judge_all();
+}

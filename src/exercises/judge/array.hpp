@@ -1,0 +1,121 @@
+// A matrix that a kernel is given: what it holds before the launch, and what it should afterwards.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+#include <vector>
+
+#include "support/device_buffer.hpp"
+#include "support/verify.hpp"
+
+namespace judge {
+
+// Quarters add up exactly in any order, yet do not survive in an int. Tenths need a double.
+template <typename T>
+T random_value(int choices) {
+  const auto choice = static_cast<int>(lrand48() % choices);
+  if constexpr (std::is_same_v<T, float>) return static_cast<float>(choice + 1) / 4;
+  if constexpr (std::is_same_v<T, double>) return (choice + 1) / 10.0;
+  if constexpr (std::is_same_v<T, char>) return static_cast<char>('a' + choice % 26);
+  return static_cast<T>(choice);
+}
+
+template <typename T>
+class Array {
+ public:
+  Array(const char* name, int rows, int cols)
+      : name_(name),
+        shape_{static_cast<size_t>(rows), static_cast<size_t>(cols)},
+        device_(shape_.elements()) {
+    fill_with_nans(device(), bytes());
+  }
+
+  // Makes it an input. With one choice, an array of integers is all zeros.
+  void randomise(int choices = 400) {
+    before_.resize(shape_.elements());
+    for (T& value : before_) value = random_value<T>(choices);
+    HIP_CHECK(hipMemcpy(device(), before_.data(), bytes(), hipMemcpyHostToDevice));
+  }
+
+  // Makes it an output, which starts as zeros for the reference to fill in.
+  T& expected(int row, int col) {
+    if (expected_.empty()) expected_.resize(shape_.elements());
+    return expected_[row * shape_.cols + col];
+  }
+
+  [[nodiscard]] T at(int row, int col) const { return before_[row * shape_.cols + col]; }
+  [[nodiscard]] T* device() const { return device_.data(); }
+  [[nodiscard]] size_t bytes() const { return sizeof(T) * shape_.elements(); }
+  [[nodiscard]] size_t bytes_moved() const {
+    return sizeof(T) * (before_.size() + expected_.size());
+  }
+
+  [[nodiscard]] bool is_right() const { return expected_.empty() || compare(fetch()).passed(); }
+
+  void show_input() const {
+    if (before_.empty() || shape_.rows > rows_shown || shape_.cols > cols_shown) return;
+    for (size_t row = 0; row < shape_.rows; ++row) {
+      std::printf("%-10s", row == 0 ? name_ : "");
+      show_row(before_, row, 0);
+      std::printf("\n");
+    }
+  }
+
+  // Expected beside got, around the first wrong element.
+  void show_difference() const {
+    if (is_right()) return;
+    const std::vector<T> got = fetch();
+    const Verdict verdict = compare(got);
+    const size_t first = verdict.first_mismatches.begin()->first;
+    const size_t top = first / shape_.cols / rows_shown * rows_shown;
+    const size_t left = first % shape_.cols / cols_shown * cols_shown;
+    const int width = static_cast<int>(std::min(cols_shown, shape_.cols - left)) * 9;
+    std::printf("wrong     %zu of the %zu elements of %s, first at index %zu", verdict.wrong,
+                got.size(), name_, first);
+    if (shape_.rows > 1) {
+      std::printf(" (row %zu, column %zu)", first / shape_.cols, first % shape_.cols);
+    }
+    std::printf("\n%-10s%*s  |%*s\n", "index", width, "expected", width, "got");
+    for (size_t row = top; row < std::min(top + rows_shown, shape_.rows); ++row) {
+      std::printf("%-10zu", row * shape_.cols + left);
+      show_row(expected_, row, left);
+      std::printf("  |");
+      show_row(got, row, left);
+      std::printf("\n");
+    }
+  }
+
+ private:
+  static constexpr size_t rows_shown = 5, cols_shown = 5;
+
+  [[nodiscard]] std::vector<T> fetch() const { return copy_to_host(device(), shape_.elements()); }
+  [[nodiscard]] Verdict compare(const std::vector<T>& got) const {
+    return compare_bits(got, expected_, shape_, true);
+  }
+
+  void show_row(const std::vector<T>& values, size_t row, size_t left) const {
+    for (size_t col = left; col < std::min(left + cols_shown, shape_.cols); ++col) {
+      const T& value = values[row * shape_.cols + col];
+      const auto* const bits = reinterpret_cast<const unsigned char*>(&value);
+      if (std::count(bits, bits + sizeof value, poison_byte) == sizeof value) {
+        std::printf("%9s", "unset");
+      } else if (std::is_same_v<T, char> && value >= 'a' && value <= 'z') {
+        std::printf("%9c", static_cast<char>(value));
+      } else {
+        std::printf(" %8.10g", static_cast<double>(value));
+      }
+    }
+  }
+
+  const char* name_;
+  Shape shape_;
+  DeviceBuffer<T> device_;
+  std::vector<T> before_, expected_;
+};
+
+}  // namespace judge

@@ -1,0 +1,118 @@
+// What a right answer may cost, so that one which dodges the lesson does not pass.
+#pragma once
+
+#include <cstdarg>
+#include <cstddef>
+#include <cstdio>
+
+#include "support/costs.hpp"
+
+namespace judge {
+
+inline char current_input[200];
+
+// The first breach is kept until every input has given the right result, which matters more.
+inline char first_breach[1000];
+
+class Budget {
+ public:
+  explicit Budget(const Costs& costs) : costs_(costs) {
+    if (costs.launches > 1) breach({}, "one launch is allowed, and there were %zu", costs.launches);
+  }
+
+  void thread_for_each(size_t elements) const {
+    if (costs_.threads >= elements) return;
+    breach({}, "%zu elements need a thread each, and the launch has %zu", elements, costs_.threads);
+  }
+
+  void blocks(size_t wanted) const {
+    if (costs_.blocks == wanted) return;
+    breach({}, "the task calls for %zu blocks, and the launch has %zu", wanted, costs_.blocks);
+  }
+
+  void blocks(size_t wanted, size_t threads_each) const {
+    blocks(wanted);
+    if (costs_.threads == wanted * threads_each) return;
+    breach({}, "the task calls for %zu threads in each block", threads_each);
+  }
+
+  void through_shared(size_t bytes) const {
+    const size_t stored = costs_.shared.bytes_stored;
+    const size_t loaded = costs_.shared.bytes_loaded;
+    if (stored >= bytes && loaded >= bytes) return;
+    breach({}, "the data must go through shared memory, but %zu bytes go in and %zu come out",
+           stored, loaded);
+  }
+
+  void dynamic_bytes(size_t least, size_t most) const {
+    const size_t given = costs_.dynamic_bytes;
+    if (costs_.static_bytes > 0) {
+      breach(costs_.shared.costliest, "no static shared memory is allowed, and %zu bytes are used",
+             costs_.static_bytes);
+    }
+    if (given < least) {
+      breach({}, "the task calls for at least %zu bytes of shared memory, and the launch gives %zu",
+             least, given);
+    }
+    if (given > most) {
+      breach({}, "%zu bytes of shared memory are allowed, and the launch gives %zu", most, given);
+    }
+  }
+
+  void bytes_loaded(size_t most) const {
+    if (costs_.global.bytes_loaded <= most) return;
+    breach(costs_.global.costliest,
+           "%zu bytes may be loaded from global memory, and %zu are: load each value once", most,
+           costs_.global.bytes_loaded);
+  }
+
+  void sectors(size_t most) const {
+    if (costs_.global.cost <= most) return;
+    breach(costs_.global.costliest,
+           "%zu sectors of global memory are allowed, and %zu are moved: neighbouring threads "
+           "should touch neighbouring elements, once",
+           most, costs_.global.cost);
+  }
+
+  void passes(size_t most, const char* advice) const {
+    if (costs_.shared.cost <= most) return;
+    breach(costs_.shared.costliest, "%zu bank passes are allowed, and %zu are made: %s", most,
+           costs_.shared.cost, advice);
+  }
+
+  void no_conflicts() const { passes(costs_.shared.best, "a warp's lanes meet in one bank"); }
+
+  void global_atomics(size_t most) const { atomics(costs_.global, "global", most); }
+
+  void no_atomics() const {
+    global_atomics(0);
+    atomics(costs_.shared, "shared", 0);
+  }
+
+ private:
+  static void atomics(const Traffic& traffic, const char* memory, size_t most) {
+    if (traffic.atomics <= most) return;
+    breach(traffic.most_atomic, "%zu atomics on %s memory are allowed, and %zu are made", most,
+           memory, traffic.atomics);
+  }
+
+  [[gnu::format(printf, 2, 3)]] static void breach(const LineCost& at, const char* format, ...) {
+    if (!costs_are_counted || first_breach[0] != '\0') return;
+    char what[300];
+    va_list values;
+    va_start(values, format);
+    std::vsnprintf(what, sizeof what, format, values);
+    va_end(values);
+    char where[400] = "";
+    if (at.line > 0) {
+      std::snprintf(where, sizeof where, "%s:%d: this %s costs the most\n", at.file, at.line,
+                    at.store ? "store" : "load");
+    }
+    std::snprintf(first_breach, sizeof first_breach, "input     %s\nbudget    %s\n%s",
+                  current_input, what, where);
+  }
+
+  Costs costs_;
+};
+
+}  // namespace judge

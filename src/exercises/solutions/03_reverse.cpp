@@ -1,0 +1,25 @@
+// Reverse each row of a matrix, in place. Give each row a block, and each of its elements a thread.
+// The row goes into a dynamic shared array, and comes back out in the other order.
+//
+//   before  1 2 3    after  3 2 1
+//           4 5 6           6 5 4
+//
+// `cols` is from 1 to 1024, and only the launch knows it.
+//
+// Budget: dynamic shared memory for one row and no more; no static array.
+// Read first: lesson 3 in docs/tutorial.md.
+#include <hip/hip_runtime.h>
+
+__global__ void reverse(float* data, int cols) {
+  HIP_DYNAMIC_SHARED(float, held)
+  const int row = blockIdx.x;
+  const int col = threadIdx.x;
+  held[col] = data[row * cols + col];
+  __syncthreads();
+  data[row * cols + col] = held[cols - 1 - col];
+}
+
+void launch(float* data, int rows, int cols) {
+  const size_t bytes = sizeof(float) * cols;
+  hipLaunchKernelGGL(reverse, rows, cols, bytes, nullptr, data, cols);
+}

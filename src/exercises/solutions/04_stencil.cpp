@@ -1,0 +1,34 @@
+// Sum a window around each element: out[i] = in[i - radius] + ... + in[i + radius]. What lies
+// outside the array counts as 0.
+//
+//   in   1 2 3  4 5    radius = 1
+//   out  3 6 9 12 9
+//
+// Neighbouring windows overlap, so a block should fetch what it needs once, into shared memory. Use
+// blocks of `threads`, with a thread for each output. `radius` is from 0 to 300.
+//
+// Budget: a block loads each value that it needs once, and has dynamic room for just those.
+// Read first: lesson 3 in docs/tutorial.md.
+#include <hip/hip_runtime.h>
+
+constexpr int threads = 256;
+
+__global__ void sum_windows(float* out, const float* in, int count, int radius) {
+  HIP_DYNAMIC_SHARED(float, held)
+  const int t = threadIdx.x;
+  const int first = blockIdx.x * threads;
+  for (int slot = t; slot < threads + 2 * radius; slot += threads) {
+    const int i = first - radius + slot;
+    held[slot] = i >= 0 && i < count ? in[i] : 0;
+  }
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k <= 2 * radius; ++k) sum += held[t + k];
+  if (first + t < count) out[first + t] = sum;
+}
+
+void launch(float* out, const float* in, int count, int radius) {
+  const int blocks = (count + threads - 1) / threads;
+  const size_t bytes = sizeof(float) * (threads + 2 * radius);
+  hipLaunchKernelGGL(sum_windows, blocks, threads, bytes, nullptr, out, in, count, radius);
+}

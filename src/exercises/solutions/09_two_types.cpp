@@ -1,0 +1,28 @@
+// Reverse each row of two matrices in place, as in exercise 3. One holds chars and the other
+// doubles, and a block keeps its row of both in shared memory at the same time.
+//
+//   before  letters  a b c    weights  0.1 0.2 0.3
+//   after   letters  c b a    weights  0.3 0.2 0.1
+//
+// `cols` is from 1 to 1024.
+//
+// Budget: dynamic shared memory for the two rows, and at most 7 bytes more.
+// Read first: lesson 8 in docs/tutorial.md.
+#include <hip/hip_runtime.h>
+
+__global__ void reverse(char* letters, double* weights, int cols) {
+  HIP_DYNAMIC_SHARED(double, held_weights)  // The widest type goes first, so both are aligned.
+  char* const held_letters = reinterpret_cast<char*>(held_weights + cols);
+  const int row = blockIdx.x;
+  const int col = threadIdx.x;
+  held_letters[col] = letters[row * cols + col];
+  held_weights[col] = weights[row * cols + col];
+  __syncthreads();
+  letters[row * cols + col] = held_letters[cols - 1 - col];
+  weights[row * cols + col] = held_weights[cols - 1 - col];
+}
+
+void launch(char* letters, double* weights, int rows, int cols) {
+  const size_t bytes = (sizeof(double) + sizeof(char)) * cols;
+  hipLaunchKernelGGL(reverse, rows, cols, bytes, nullptr, letters, weights, cols);
+}

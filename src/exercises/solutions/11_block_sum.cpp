@@ -1,0 +1,31 @@
+// Sum each run of `threads` integers in one block of that many threads: block b writes out[b]. The
+// last run can be short.
+//
+//   in   1 2 3  4 5 6  7    threads = 3
+//   out  6      15     7
+//
+// `threads` is from 1 to 1024, and need not be a power of two.
+//
+// Budget: each value is loaded once; at most an int of dynamic shared memory for each thread; no
+// atomics; for 1000 threads, at most 250 bank passes a block, which one thread adding alone
+// exceeds. Read first: lesson 11 in docs/tutorial.md.
+#include <hip/hip_runtime.h>
+
+__global__ void sum_blocks(int* out, const int* in, int count) {
+  HIP_DYNAMIC_SHARED(int, partial)
+  const int t = threadIdx.x;
+  const int i = blockIdx.x * blockDim.x + t;
+  partial[t] = i < count ? in[i] : 0;
+  for (int left = blockDim.x; left > 1; left = (left + 1) / 2) {
+    const int half = (left + 1) / 2;  // Rounded up: an odd one out stays where it is.
+    __syncthreads();
+    if (t + half < left) partial[t] += partial[t + half];
+  }
+  if (t == 0) out[blockIdx.x] = partial[0];
+}
+
+void launch(int* out, const int* in, int count, int threads) {
+  const int blocks = (count + threads - 1) / threads;
+  const size_t bytes = sizeof(int) * threads;
+  hipLaunchKernelGGL(sum_blocks, blocks, threads, bytes, nullptr, out, in, count);
+}
