@@ -5,11 +5,14 @@
 //   out 11 22 33
 //
 // The judge calls launch() with pointers that are already on the device, so you allocate and copy
-// nothing. `count` is 1 or more, and can be more than one block holds.
+// nothing. `count` is 1 or more, and can be more than one block holds. The judge also checks the
+// launch for errors.
 //
 // Budget: a thread for each element, and neighbouring threads on neighbouring elements.
 // Read first: "A whole program" in docs/tutorial.md. Then run: make exercise
 #include <hip/hip_runtime.h>
+
+#include "support/hip_check.hpp"
 
 __global__ void add(float* out, const float* a, const float* b, int count) {
   // TODO: work out this thread's index, and add its pair.

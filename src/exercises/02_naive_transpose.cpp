@@ -11,6 +11,8 @@
 // Read first: lessons 1 and 2 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void transpose(float* out, const float* in, int rows, int cols) {
   // TODO: work out this thread's row and column, and move its element.
 }

@@ -10,6 +10,8 @@
 // Read first: lesson 3 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void reverse(float* data, int cols) {
   // TODO: declare the array, fill it, and read it back.
 }

@@ -9,6 +9,8 @@
 // Read first: lessons 5 and 6 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void transpose(float* out, const float* in, int rows, int cols, int side, int pitch) {
   // TODO: your kernel from exercise 5, with the rows of its tile `pitch` floats apart.
 }

@@ -11,6 +11,8 @@
 // Read first: lessons 5 and 6 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void transpose(float* out, const float* in, int rows, int cols, int side) {
   // TODO: your kernel from exercise 5, with another place in the tile for each element.
 }

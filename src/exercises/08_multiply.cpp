@@ -13,6 +13,8 @@
 // Read first: lesson 7 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void multiply(float* c, const float* a, const float* b, int rows, int cols, int depth,
                          int side) {
   // TODO: cut two tiles from the one allocation, and refill them at each step.

@@ -10,6 +10,8 @@
 // Read first: lesson 8 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void reverse(char* letters, double* weights, int cols) {
   // TODO: cut an array of each type from the one allocation.
 }

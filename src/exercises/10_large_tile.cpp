@@ -15,5 +15,5 @@ __global__ void transpose(float* out, const float* in, int rows, int cols, int s
 }
 
 void launch(float* out, const float* in, int rows, int cols, int side) {
-  // TODO: ask for the bytes, then launch. HIP_CHECK(call) reports a call that fails.
+  // TODO: ask for the bytes, then launch.
 }

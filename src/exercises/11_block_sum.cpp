@@ -11,6 +11,8 @@
 // exceeds. Read first: lesson 11 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void sum_blocks(int* out, const int* in, int count) {
   // TODO: halve the number of partial sums until one is left.
 }

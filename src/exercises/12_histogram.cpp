@@ -12,6 +12,8 @@
 // Read first: lesson 11 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 constexpr int threads = 256;
 constexpr int values_per_block = 4096;
 

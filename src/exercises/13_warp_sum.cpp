@@ -11,6 +11,8 @@
 // Read first: lessons 11 and 12 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 constexpr int threads = 256;
 
 __global__ void sum_warps(int* out, const int* in, int count) {

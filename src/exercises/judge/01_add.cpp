@@ -15,6 +15,7 @@ static void try_input(int count) {
   const Budget budget =
       run([&] { launch(out.device(), a.device(), b.device(), count); }, a, b, out);
   budget.thread_for_each(count);
+  if (count == 1) budget.blocks(1, 2);  // A fixed grid would be too small for some other input.
   if (count >= 1024)
     budget.sectors(4 * out.bytes() / 32);  // Three arrays, and room for odd blocks.
 }

@@ -14,6 +14,8 @@ static void try_input(int rows, int cols) {
   }
   const Budget budget = run([&] { launch(out.device(), in.device(), rows, cols); }, in, out);
   budget.thread_for_each(rows * cols);
+  if (rows * cols == 1)
+    budget.blocks(1, 4);  // A fixed grid would be too small for some other input.
   // A sector for each element on one side, and far fewer on the other.
   if (rows >= 64 && cols >= 64) budget.sectors(rows * cols * 4 / 3);
 }

@@ -14,7 +14,8 @@ static void try_input(int rows, int cols) {
   const Budget budget = run([&] { launch(data.device(), rows, cols); }, data);
   if (cols % 2 == 0) budget.through_shared(data.bytes());  // A middle element may stay put.
   budget.dynamic_bytes(0, sizeof(float) * cols);
-  budget.blocks(rows, cols);
+  budget.blocks(rows, rows);
+  budget.threads_in_a_block(cols);
   budget.bytes_loaded(data.bytes());
 }
 

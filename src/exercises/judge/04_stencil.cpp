@@ -16,10 +16,11 @@ static void try_input(int count, int radius) {
     }
   }
   const Budget budget = run([&] { launch(out.device(), in.device(), count, radius); }, in, out);
-  const size_t blocks = pieces(count, 256);
+  const size_t blocks = count / 256 + 1;
   const size_t bytes_per_block = sizeof(float) * (256 + 2 * radius);
   if (radius > 0) budget.through_shared(in.bytes());
-  budget.blocks(blocks, 256);
+  budget.block_for_each_piece(count, 256);
+  budget.threads_in_a_block(256);
   budget.dynamic_bytes(0, bytes_per_block);
   budget.bytes_loaded(blocks * bytes_per_block);
 }

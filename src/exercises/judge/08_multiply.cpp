@@ -20,14 +20,14 @@ static void try_input(int rows, int cols, int depth, int side) {
   }
   const Budget budget =
       run([&] { launch(c.device(), a.device(), b.device(), rows, cols, depth, side); }, a, b, c);
-  const size_t blocks = pieces(rows, side) * pieces(cols, side);
-  const size_t loaded = blocks * 2 * sizeof(float) * side * depth;
+  const size_t loaded = (cols / side + 1) * a.bytes() + (rows / side + 1) * b.bytes();
   budget.through_shared(a.bytes() + b.bytes());
-  budget.blocks(blocks, side * side);
+  budget.block_for_each_patch(rows, cols, side);
+  budget.threads_in_a_block(side * side);
   budget.dynamic_bytes(0, 2 * sizeof(float) * side * (side + 1));
   budget.bytes_loaded(loaded);
-  if (side == 32) {
-    budget.sectors((loaded + c.bytes()) / 32);
+  if (side == 32 && depth % 32 == 0) {
+    budget.sectors((loaded + 2 * c.bytes()) / 32);  // Rows of c straddle sectors.
     budget.no_conflicts();
   }
 }
@@ -39,7 +39,8 @@ void try_small_inputs() {
   try_input(2, 3, 2, 2);
   try_input(5, 4, 5, 3);
   try_input(17, 9, 20, 8);
-  try_input(32, 32, 64, 32);
+  try_input(33, 3, 5, 32);
+  try_input(31, 31, 64, 32);
 }
 
 void try_large_input() {

@@ -21,7 +21,8 @@ static void try_input(int rows, int cols) {
   const size_t both_rows = (sizeof(char) + sizeof(double)) * cols;
   if (cols % 2 == 0) budget.through_shared(rows * both_rows);  // A middle element may stay put.
   budget.dynamic_bytes(both_rows, both_rows + 7);
-  budget.blocks(rows, cols);
+  budget.blocks(rows, rows);
+  budget.threads_in_a_block(cols);
 }
 
 void try_small_inputs() {

@@ -14,7 +14,8 @@ static void try_input(int count, int threads) {
   const Budget budget = run([&] { launch(out.device(), in.device(), count, threads); }, in, out);
   budget.no_atomics();
   if (threads > 64) budget.through_shared(out.bytes());  // One warp could do with shuffles.
-  budget.blocks(blocks, threads);
+  budget.block_for_each_piece(count, threads);
+  budget.threads_in_a_block(threads);
   budget.dynamic_bytes(0, sizeof(int) * threads);
   budget.bytes_loaded(in.bytes());
   if (threads >= 1000) {

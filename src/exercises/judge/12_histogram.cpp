@@ -13,10 +13,11 @@ static void try_input(int count, int bins) {
   for (int i = 0; i < count; ++i) ++counts.expected(0, values.at(0, i));
   const Budget budget =
       run([&] { launch(counts.device(), values.device(), count, bins); }, values, counts);
-  const size_t blocks = pieces(count, 4096);
+  const size_t blocks = count / 4096 + 1;
   budget.global_atomics(blocks * bins);
   budget.bytes_loaded(values.bytes());
-  budget.blocks(blocks, 256);
+  budget.block_for_each_piece(count, 4096);
+  budget.threads_in_a_block(256);
   budget.dynamic_bytes(sizeof(int) * bins, sizeof(int) * bins);
   if (count >= 4096) {
     budget.through_shared(sizeof(int) * std::min(bins, 256));

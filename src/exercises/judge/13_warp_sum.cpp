@@ -21,7 +21,8 @@ static void try_input(int count) {
   const Budget budget = run([&] { launch(out.device(), in.device(), count); }, in, out);
   budget.no_atomics();
   budget.dynamic_bytes(0, 0);
-  budget.blocks(pieces(count, 256), 256);
+  budget.block_for_each_piece(count, 256);
+  budget.threads_in_a_block(256);
   budget.bytes_loaded(in.bytes());
   budget.sectors(2 * pieces(in.bytes(), 32));
 }

@@ -57,6 +57,10 @@ class Array {
 
   [[nodiscard]] bool is_right() const { return expected_.empty() || compare(fetch()).passed(); }
 
+  void show_size() const {
+    std::printf("%-10sis %s: an allocation of %zu bytes\n", name_, shape_.text().c_str(), bytes());
+  }
+
   void show_input() const {
     if (before_.empty() || shape_.rows > rows_shown || shape_.cols > cols_shown) return;
     for (size_t row = 0; row < shape_.rows; ++row) {

@@ -14,6 +14,10 @@ inline char current_input[200];
 // The first breach is kept until every input has given the right result, which matters more.
 inline char first_breach[1000];
 
+inline size_t pieces(size_t length, size_t piece) {
+  return (length + piece - 1) / piece;
+}
+
 class Budget {
  public:
   explicit Budget(const Costs& costs) : costs_(costs) {
@@ -25,15 +29,23 @@ class Budget {
     breach({}, "%zu elements need a thread each, and the launch has %zu", elements, costs_.threads);
   }
 
-  void blocks(size_t wanted) const {
-    if (costs_.blocks == wanted) return;
-    breach({}, "the task calls for %zu blocks, and the launch has %zu", wanted, costs_.blocks);
+  void blocks(size_t least, size_t most) const {
+    if (costs_.blocks >= least && costs_.blocks <= most) return;
+    breach({}, "the number of blocks should be %zu for this input, and it is %zu", least,
+           costs_.blocks);
   }
 
-  void blocks(size_t wanted, size_t threads_each) const {
-    blocks(wanted);
-    if (costs_.threads == wanted * threads_each) return;
-    breach({}, "the task calls for %zu threads in each block", threads_each);
+  // Both allow length / piece + 1, which is a common way to round up.
+  void block_for_each_piece(size_t length, size_t piece) const {
+    blocks(pieces(length, piece), length / piece + 1);
+  }
+  void block_for_each_patch(size_t rows, size_t cols, size_t side) const {
+    blocks(pieces(rows, side) * pieces(cols, side), (rows / side + 1) * (cols / side + 1));
+  }
+
+  void threads_in_a_block(size_t threads) const {
+    if (costs_.threads == costs_.blocks * threads) return;
+    breach({}, "the number of threads in a block should be %zu for this input", threads);
   }
 
   void through_shared(size_t bytes) const {

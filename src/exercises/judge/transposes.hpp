@@ -17,7 +17,7 @@ inline Budget try_transpose(int rows, int cols, int side, int spare_columns) {
   }
   const Budget budget = run([&] { launch(out.device(), in.device(), rows, cols, side); }, in, out);
   budget.through_shared(in.bytes());
-  budget.blocks(pieces(rows, side) * pieces(cols, side));
+  budget.block_for_each_patch(rows, cols, side);
   budget.dynamic_bytes(sizeof(float) * std::min(side, rows) * std::min(side, cols),
                        sizeof(float) * side * (side + spare_columns));
   const bool whole_sectors = rows % 8 == 0 && cols % 8 == 0 && side % 8 == 0;

@@ -24,10 +24,6 @@ void try_large_input();
 
 inline bool timing = false;
 
-inline size_t pieces(size_t length, size_t piece) {
-  return (length + piece - 1) / piece;
-}
-
 [[noreturn]] inline void not_yet(const char* reason) {
   std::printf("NOT YET: %s\n", reason);
   std::exit(1);
@@ -57,7 +53,10 @@ Budget run(const Launch& launch, const Arrays&... arrays) {
   const hipError_t launched = hipGetLastError();
   const hipError_t finished = hipDeviceSynchronize();
   const Costs costs = take_costs();
-  if (costs.findings > 0) not_yet("the checker found a fault.");
+  if (costs.findings > 0) {
+    (arrays.show_size(), ...);
+    not_yet("the checker found a fault.");
+  }
   if (launched != hipSuccess) not_yet(hipGetErrorString(launched));
   if (finished != hipSuccess) not_yet(hipGetErrorString(finished));
   if (costs_are_counted && costs.launches == 0) not_yet("launch() launches no kernel.");

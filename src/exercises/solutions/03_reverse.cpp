@@ -10,6 +10,8 @@
 // Read first: lesson 3 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void reverse(float* data, int cols) {
   HIP_DYNAMIC_SHARED(float, held)
   const int row = blockIdx.x;

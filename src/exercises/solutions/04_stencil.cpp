@@ -11,6 +11,8 @@
 // Read first: lesson 3 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 constexpr int threads = 256;
 
 __global__ void sum_windows(float* out, const float* in, int count, int radius) {

@@ -9,6 +9,8 @@
 // Read first: lessons 5 and 6 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void transpose(float* out, const float* in, int rows, int cols, int side, int pitch) {
   HIP_DYNAMIC_SHARED(float, tile)
   const int top = blockIdx.y * side;

@@ -11,6 +11,8 @@
 // Read first: lessons 5 and 6 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __device__ int slot(int row, int col, int side) {
   return row * side + (col + row) % side;
 }

@@ -13,6 +13,8 @@
 // Read first: lesson 7 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void multiply(float* c, const float* a, const float* b, int rows, int cols, int depth,
                          int side) {
   HIP_DYNAMIC_SHARED(float, tiles)

@@ -10,6 +10,8 @@
 // Read first: lesson 8 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
+#include "support/hip_check.hpp"
+
 __global__ void reverse(char* letters, double* weights, int cols) {
   HIP_DYNAMIC_SHARED(double, held_weights)  // The widest type goes first, so both are aligned.
   char* const held_letters = reinterpret_cast<char*>(held_weights + cols);
