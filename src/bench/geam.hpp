@@ -1,13 +1,12 @@
 // The peer: cuBLAS geam, which computes 1 x transposed A + 0 x B. It exists on NVIDIA only, and for
-// elements of 4 bytes or more.
+// one matrix with elements of 4 bytes or more.
 #pragma once
 
 #include <climits>
-#include <cstddef>
 #include <stdexcept>
 #include <string>
 
-#include "support/shape.hpp"
+#include "case.hpp"
 
 #ifdef __NVCC__
 #include <cublas_v2.h>
@@ -19,15 +18,16 @@ class Geam {
   Geam& operator=(const Geam&) = delete;
   ~Geam() { cublasDestroy(handle_); }
 
-  static bool takes(std::size_t element_bytes, Shape shape) {
-    return element_bytes >= 4 && shape.rows <= INT_MAX && shape.cols <= INT_MAX;
+  static bool takes(const Case& job) {
+    return job.element_bytes >= 4 && job.batch == 1 && job.inner == 1 && !job.in_place &&
+           job.out_ld() <= INT_MAX && job.shape.cols <= INT_MAX;
   }
 
   template <typename T>
-  void transpose(T* out, const T* in, Shape shape) const {
-    if constexpr (sizeof(T) == 4) call(cublasSgeam, 1.0F, out, in, shape);
-    if constexpr (sizeof(T) == 8) call(cublasDgeam, 1.0, out, in, shape);
-    if constexpr (sizeof(T) == 16) call(cublasZgeam, cuDoubleComplex{1, 0}, out, in, shape);
+  void transpose(T* out, const T* in, const Case& job) const {
+    if constexpr (sizeof(T) == 4) call(cublasSgeam, 1.0F, out, in, job);
+    if constexpr (sizeof(T) == 8) call(cublasDgeam, 1.0, out, in, job);
+    if constexpr (sizeof(T) == 16) call(cublasZgeam, cuDoubleComplex{1, 0}, out, in, job);
   }
 
  private:
@@ -38,23 +38,24 @@ class Geam {
 
   // cuBLAS is column-major, so it sees the output as rows x cols.
   template <typename Function, typename Number>
-  void call(Function geam, Number one, void* out, const void* in, Shape shape) const {
+  void call(Function geam, Number one, void* out, const void* in, const Case& job) const {
     const Number zero{};
-    const int rows = static_cast<int>(shape.rows);
-    const int cols = static_cast<int>(shape.cols);
+    const int rows = static_cast<int>(job.shape.rows);
+    const int cols = static_cast<int>(job.shape.cols);
+    const int out_ld = static_cast<int>(job.out_ld());
     auto* const result = static_cast<Number*>(out);
     check(geam(handle_, CUBLAS_OP_T, CUBLAS_OP_N, rows, cols, &one, static_cast<const Number*>(in),
-               cols, &zero, result, rows, result, rows));
+               cols, &zero, result, out_ld, result, out_ld));
   }
 
   cublasHandle_t handle_ = nullptr;
 };
 #else
 struct Geam {
-  static bool takes(std::size_t /*element_bytes*/, Shape /*shape*/) { return false; }
+  static bool takes(const Case& /*job*/) { return false; }
 
   template <typename T>
-  void transpose(T* /*out*/, const T* /*in*/, Shape /*shape*/) const {
+  void transpose(T* /*out*/, const T* /*in*/, const Case& /*job*/) const {
     throw std::logic_error("geam needs NVIDIA");
   }
 };

@@ -1,6 +1,7 @@
 // Times the library beside a copy and cuBLAS. docs/performance.md has the method and the figures.
 #include <algorithm>
 #include <climits>
+#include <cstdint>
 #include <cstdio>
 #include <map>
 #include <stdexcept>
@@ -15,29 +16,53 @@
 #include "support/device.hpp"
 
 constexpr const char* usage =
-    R"(usage: make bench ARGS="[ROWS COLS [--bytes N] | --sweep [--seed N]] [--csv FILE]"
+    R"(usage: make bench ARGS="[ROWS COLS [OPTION...] | --sweep [--seed N]] [--csv FILE]"
 Verifies the library, then times it as a fraction of a copy's speed. Needs a GPU.
-  ROWS COLS   one shape instead of the suite
-  --bytes N   its element size: 1, 2, 4, 8 or 16 (default 4)
-  --sweep     200 random shapes instead of the suite
-  --seed N    which 200 (default 1)
-  --csv FILE  also write the rows to FILE
+  ROWS COLS     one case instead of the suite
+    --bytes N   its element size: 1, 2, 4, 8 or 16 (default 4)
+    --batch N   this many matrices
+    --inner N   swap_axes, moving N elements as one
+    --out-ld N  output rows this many elements apart
+    --in-place  turn one square matrix where it lies
+  --sweep       400 random cases instead of the suite
+    --seed N    which 400 (default 1)
+  --csv FILE    also write the rows to FILE
 )";
 
+static Case own_case(const CommandLine& command_line) {
+  const Shape shape = *command_line.shape;
+  if (command_line.has("sweep")) throw UsageError("give a shape or --sweep, not both");
+  if (shape.empty()) throw UsageError("an empty matrix has no speed");
+  const auto number = [&](const char* name, int most, std::size_t otherwise) -> std::size_t {
+    return command_line.has(name) ? *command_line.number(name, 1, most) : otherwise;
+  };
+  Case job = batched(number("bytes", 16, 4), number("batch", INT_MAX, 1), shape,
+                     number("inner", INT_MAX, 1));
+  if (16 % job.element_bytes != 0) throw UsageError("--bytes must be 1, 2, 4, 8 or 16");
+  const std::size_t out_ld = number("out-ld", INT_MAX, shape.rows);
+  if (out_ld < shape.rows) throw UsageError("--out-ld must be at least ROWS");
+  if (out_ld > PTRDIFF_MAX / 16 / shape.cols / job.batch / job.inner) {
+    throw UsageError("that case overflows a size. Choose a smaller one.");
+  }
+  job.out_gap = out_ld - shape.rows;
+  job.in_place = command_line.has("in-place");
+  if (job.out_gap > 0 && job.inner > 1) throw UsageError("give --inner or --out-ld, not both");
+  if (job.in_place && (shape.rows != shape.cols || job.batch * job.inner > 1 || job.out_gap > 0)) {
+    throw UsageError("--in-place needs a square, and no --batch, --inner or --out-ld");
+  }
+  return job;
+}
+
 static std::vector<Case> chosen_cases(const CommandLine& command_line) {
-  const auto bytes = static_cast<std::size_t>(command_line.number("bytes", 1, 16).value_or(4));
-  if (16 % bytes != 0) throw UsageError("--bytes must be 1, 2, 4, 8 or 16");
-  if (command_line.has("bytes") && !command_line.shape) throw UsageError("--bytes needs ROWS COLS");
   if (command_line.has("seed") && !command_line.has("sweep")) {
     throw UsageError("--seed needs --sweep");
   }
-  if (!command_line.shape) {
-    return command_line.has("sweep") ? sweep(command_line.number("seed", 0, INT_MAX).value_or(1))
-                                     : suite();
+  if (command_line.shape) return {own_case(command_line)};
+  for (const std::string name : {"bytes", "batch", "inner", "out-ld", "in-place"}) {
+    if (command_line.has(name)) throw UsageError("--" + name + " needs ROWS COLS");
   }
-  if (command_line.has("sweep")) throw UsageError("give a shape or --sweep, not both");
-  if (command_line.shape->empty()) throw UsageError("an empty matrix has no speed");
-  return {{bytes, *command_line.shape}};
+  if (!command_line.has("sweep")) return suite();
+  return Sweep(command_line.number("seed", 0, INT_MAX).value_or(1)).cases();
 }
 
 using Results = std::vector<std::pair<double, Case>>;
@@ -46,26 +71,25 @@ static void print_summary(const std::string& kind, Results results) {
   std::sort(results.begin(), results.end(),
             [](const auto& a, const auto& b) { return a.first < b.first; });
   const auto& [worst, job] = results.front();
-  std::printf("%-8s %3zu shapes: median %.3f, worst %.3f at %s of %zu bytes\n", kind.c_str(),
-              results.size(), results[results.size() / 2].first, worst, job.shape.text().c_str(),
+  std::printf("%-16s %3zu cases: median %.3f, worst %.3f at %s of %zu bytes\n", kind.c_str(),
+              results.size(), results[results.size() / 2].first, worst, job.text().c_str(),
               job.element_bytes);
 }
 
 static int run_bench(const CommandLine& command_line) {
   const std::vector<Case> cases = chosen_cases(command_line);
-  Bench bench;
+  const Bench bench;
   if (!bench.device.is_gpu()) {
     throw std::runtime_error("the benchmark needs a GPU, and this build is for the cpu platform");
   }
-  Csv csv(command_line, "kind,bytes,rows,cols,offset,library_us,copy_us,geam_us");
+  Csv csv(command_line,
+          "kind,bytes,rows,cols,offset,library_us,copy_us,geam_us,batch,inner,out_ld");
   bench.device.print();
-  std::printf(
-      "kind    bytes       rows x cols       offset    GB/s  library   geam    us/call  geam us\n");
+  std::printf("%-16s bytes  %-32s    GB/s  library   geam    us/call  geam us\n", "kind", "shape");
 
   std::map<std::string, Results> by_kind;
   for (const Case& job : cases) {
-    std::printf("%-8s %4zu %10zu x %-10zu %6zu", job.kind().c_str(), job.element_bytes,
-                job.shape.rows, job.shape.cols, job.offset);
+    std::printf("%-16s %5zu  %-32s", job.kind().c_str(), job.element_bytes, job.text().c_str());
     try {
       const auto [library, copy, peer] = measure(bench, job);
       std::printf(" %7.0f %8.3f", gigabytes_per_second(job.bytes(), library), copy / library);
@@ -75,10 +99,9 @@ static int run_bench(const CommandLine& command_line) {
         std::printf(" %6s %10.2f %8s\n", "-", library * 1e6, "-");
       }
       csv.add(job.kind(), job.element_bytes, job.shape.rows, job.shape.cols, job.offset,
-              library * 1e6, copy * 1e6, peer ? std::to_string(*peer * 1e6) : "");
-      for (const std::string& kind : {job.kind(), std::string("all")}) {
-        by_kind[kind].emplace_back(copy / library, job);
-      }
+              library * 1e6, copy * 1e6, peer ? std::to_string(*peer * 1e6) : "", job.batch,
+              job.inner, job.out_ld());
+      by_kind[job.kind()].emplace_back(copy / library, job);
     } catch (const DoesNotFit& error) {
       std::printf(" skipped: %s\n", error.what());
     }
@@ -93,6 +116,10 @@ static int run_bench(const CommandLine& command_line) {
 int main(int argc, char** argv) {
   return run_program(argc, argv, usage,
                      {option_with_value("bytes"),
+                      option_with_value("batch"),
+                      option_with_value("inner"),
+                      option_with_value("out-ld"),
+                      {"in-place", no_argument, nullptr, 0},
                       option_with_value("seed"),
                       option_with_value("csv"),
                       {"sweep", no_argument, nullptr, 0}},

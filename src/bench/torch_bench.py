@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times PyTorch's transpose, eager and compiled, on the shapes of a `make bench` CSV.
+"""Times PyTorch's transpose, eager and compiled, on the cases of a `make bench` CSV.
 
 Prints that CSV with two more columns, in microseconds per call. Needs PyTorch and a GPU.
 """
@@ -13,12 +13,12 @@ import torch
 TYPES = {1: torch.uint8, 2: torch.float16, 4: torch.float32, 8: torch.float64, 16: torch.complex128}
 
 
-def transpose(out, matrix):
-    out.copy_(matrix.t())
+def transpose(out, matrices):
+    out.copy_(matrices.transpose(1, 2))
 
 
 def microseconds(call):
-    """The method of ../timer.hpp: the median of 7 batches of 5, after one batch to warm up."""
+    """The method of ../support/timer.hpp: the median of 7 batches of 5, after one to warm up."""
     ends = [torch.cuda.Event(enable_timing=True) for _ in range(8)]
     for end in ends:
         for _ in range(5):
@@ -28,17 +28,22 @@ def microseconds(call):
     return statistics.median(a.elapsed_time(b) for a, b in zip(ends, ends[1:])) * 1000 / 5
 
 
-def measure(size, rows, cols, offset):
-    count = rows * cols + offset
-    matrix = (torch.rand(count, device="cuda") * 255).to(TYPES[size])[offset:].view(rows, cols)
-    out = torch.empty(count, dtype=TYPES[size], device="cuda")[offset:].view(cols, rows)
-    torch.compiler.reset()  # Each shape gets a kernel of its own.
+def measure(size, batch, rows, cols, inner, out_ld, offset):
+    def tensor(*shape):
+        numbers = torch.rand(torch.Size(shape).numel() + offset, device="cuda").mul_(255)
+        return numbers.to(TYPES[size])[offset:].view(shape).squeeze(3)
+
+    matrices = tensor(batch, rows, cols, inner)
+    out = tensor(batch, cols, out_ld, inner)
+    if out_ld > rows:
+        out = out[:, :, :rows]
+    torch.compiler.reset()  # Each case gets a kernel of its own.
     for function in transpose, torch.compile(transpose, dynamic=False):
         out.fill_(-1 if size > 1 else 255)
-        function(out, matrix)
-        if not torch.equal(out, matrix.t()):
-            sys.exit(f"error: PyTorch is wrong at {rows} x {cols}")
-        yield f"{microseconds(lambda: function(out, matrix)):.2f}"
+        function(out, matrices)
+        if not torch.equal(out, matrices.transpose(1, 2)):
+            sys.exit(f"error: PyTorch is wrong at {batch} x {rows} x {cols} x {inner}")
+        yield f"{microseconds(lambda: function(out, matrices)):.2f}"
 
 
 def main():
@@ -48,9 +53,10 @@ def main():
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow([*reader.fieldnames, "torch_eager_us", "torch_compiled_us"])
     for row in reader:
-        case = (int(row[name]) for name in ("bytes", "rows", "cols", "offset"))
-        # On a small matrix this would time Python and the cache.
-        writer.writerow([*row.values(), *(("", "") if row["kind"] == "small" else measure(*case))])
+        case = (int(row[name]) for name in ("bytes", "batch", "rows", "cols", "inner", "out_ld", "offset"))
+        # On a small matrix this would time Python and the cache, and PyTorch moves nothing in place.
+        skipped = row["kind"].startswith(("small", "in-place"))
+        writer.writerow([*row.values(), *(("", "") if skipped else measure(*case))])
         sys.stdout.flush()
 
 

@@ -1,85 +1,103 @@
-// Transposes a row-major matrix in device memory, at close to the speed of a copy.
+// Transposes row-major matrices in device memory, at close to the speed of a copy.
 // docs/library.md is the reference.
+//
+// Every function moves its elements bit for bit, in one launch, asynchronously on `stream`. Sizes
+// and strides count elements. Null pointers, overlap, a leading dimension that is too small and
+// sizes that overflow return hipErrorInvalidValue, with nothing written. A size of 0 succeeds.
 #pragma once
 
 #include <hip/hip_runtime.h>
 
 #include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <tuple>
 #include <type_traits>
 
 #include "detail/choose.hpp"
+#include "detail/request.hpp"
 
 namespace dynamic_shared {
 namespace detail {
 
-// The address just past a matrix's last element, if the matrix can exist.
+// Some of the vendors' vector, half and complex types spell out a copy that only copies bits.
+// Their member x tells them apart.
+template <typename T, typename = void>
+inline constexpr bool is_plain_data = std::is_trivially_copyable_v<T>;
+
 template <typename T>
-std::optional<std::uintptr_t> end_of(const T* matrix, std::size_t ld, std::size_t rows,
-                                     std::size_t cols) {
-  constexpr std::size_t most = PTRDIFF_MAX / sizeof(T);
-  const auto start = reinterpret_cast<std::uintptr_t>(matrix);
-  if (start == 0 || start % alignof(T) != 0 || ld < cols || ld > most) return std::nullopt;
-  if (rows - 1 > (most - cols) / ld) return std::nullopt;
-  const std::uintptr_t end = start + ((rows - 1) * ld + cols) * sizeof(T);
-  return end > start ? std::optional(end) : std::nullopt;
-}
+inline constexpr bool is_plain_data<T, std::void_t<decltype(T::x)>> =
+    std::is_trivially_copyable_v<T> ||
+    (std::is_standard_layout_v<T> && std::is_trivially_destructible_v<T>);
 
-template <std::size_t bytes>
-using UnitOf = std::tuple_element_t<
-    __builtin_ctz(bytes),
-    std::tuple<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, __uint128_t>>;
-
-template <std::size_t unit_bytes, typename T>
-Job<UnitOf<unit_bytes>, sizeof(T) / unit_bytes> job_for(T* out, std::size_t out_ld, const T* in,
-                                                        std::size_t in_ld, std::size_t rows,
-                                                        std::size_t cols) {
-  constexpr std::size_t parts = sizeof(T) / unit_bytes;
-  return {reinterpret_cast<UnitOf<unit_bytes>*>(out),
-          static_cast<std::int64_t>(out_ld * parts),
-          reinterpret_cast<const UnitOf<unit_bytes>*>(in),
-          static_cast<std::int64_t>(in_ld * parts),
-          static_cast<std::int64_t>(rows),
-          static_cast<std::int64_t>(cols),
-          tile_budget_for(rows * cols * sizeof(T))};
+// An element is one T, or with swap_axes several.
+template <typename T, typename Rule, bool one_per_element = true>
+hipError_t submit(const Request& request, hipStream_t stream) {
+  static_assert(is_plain_data<T>, "dynamic_shared needs a trivially copyable element");
+  static_assert(!std::is_const_v<T>, "dynamic_shared cannot write to a const output");
+  if (request.empty()) return hipSuccess;
+  if (!request.valid(Rule::in_place)) return hipErrorInvalidValue;
+  const auto start = [stream](const auto& job) {
+    return launch<Rule>(job, tuning_for(job), stream);
+  };
+  if constexpr (one_per_element) {
+    return with_job_for_one<T>(request, start);
+  } else {
+    return with_job_for_many<T>(request, start);
+  }
 }
 
 }  // namespace detail
 
-// Sets out[col * out_ld + row] = in[row * in_ld + col], bit for bit, asynchronously on `stream`.
-// Null pointers, overlap, a leading dimension that is too small and sizes that overflow return
-// hipErrorInvalidValue, with nothing written. An empty matrix succeeds.
+// Sets out[i * out_stride + col * out_ld + row] = in[i * in_stride + row * in_ld + col], for each
+// matrix i of the batch. An in_stride of 0 repeats one matrix.
+template <typename T>
+hipError_t transpose_batched(T* out, std::size_t out_ld, std::size_t out_stride, const T* in,
+                             std::size_t in_ld, std::size_t in_stride, std::size_t batch,
+                             std::size_t rows, std::size_t cols, hipStream_t stream = nullptr) {
+  return detail::submit<T, detail::OutOfPlace<true>>(
+      {{out, out_ld, out_stride}, {in, in_ld, in_stride}, batch, rows, cols, sizeof(T), alignof(T)},
+      stream);
+}
+
+// Without gaps: [batch][rows][cols] becomes [batch][cols][rows].
+template <typename T>
+hipError_t transpose_batched(T* out, const T* in, std::size_t batch, std::size_t rows,
+                             std::size_t cols, hipStream_t stream = nullptr) {
+  const std::size_t stride = detail::times(rows, cols);
+  return dynamic_shared::transpose_batched(out, rows, stride, in, cols, stride, batch, rows, cols,
+                                           stream);
+}
+
+// Sets out[col * out_ld + row] = in[row * in_ld + col].
 template <typename T>
 hipError_t transpose(T* out, std::size_t out_ld, const T* in, std::size_t in_ld, std::size_t rows,
                      std::size_t cols, hipStream_t stream = nullptr) {
-  constexpr bool supported = std::is_trivially_copyable_v<T> && 16 % sizeof(T) == 0;
-  static_assert(
-      supported,
-      "dynamic_shared::transpose needs a trivially copyable element of 1, 2, 4, 8 or 16 bytes");
-  if constexpr (supported) {  // Or further errors would bury that message.
-    if (rows == 0 || cols == 0) return hipSuccess;
-    const auto in_start = reinterpret_cast<std::uintptr_t>(in);
-    const auto out_start = reinterpret_cast<std::uintptr_t>(out);
-    const auto in_end = detail::end_of(in, in_ld, rows, cols);
-    const auto out_end = detail::end_of(out, out_ld, cols, rows);
-    if (in_end && out_end && (*in_end <= out_start || *out_end <= in_start)) {
-      return (in_start | out_start) % sizeof(T) == 0
-                 ? detail::launch(detail::job_for<sizeof(T)>(out, out_ld, in, in_ld, rows, cols),
-                                  stream)
-                 : detail::launch(detail::job_for<alignof(T)>(out, out_ld, in, in_ld, rows, cols),
-                                  stream);
-    }
-  }
-  return hipErrorInvalidValue;
+  return detail::submit<T, detail::OutOfPlace<false>>(
+      {{out, out_ld, 0}, {in, in_ld, 0}, 1, rows, cols, sizeof(T), alignof(T)}, stream);
 }
 
-// For matrices without gaps: `in` is rows x cols, and `out` is cols x rows.
+// Without gaps: [rows][cols] becomes [cols][rows].
 template <typename T>
 hipError_t transpose(T* out, const T* in, std::size_t rows, std::size_t cols,
                      hipStream_t stream = nullptr) {
   return dynamic_shared::transpose(out, rows, in, cols, rows, cols, stream);
+}
+
+// [outer][rows][cols][inner] becomes [outer][cols][rows][inner].
+template <typename T>
+hipError_t swap_axes(T* out, const T* in, std::size_t outer, std::size_t rows, std::size_t cols,
+                     std::size_t inner, hipStream_t stream = nullptr) {
+  const std::size_t stride = detail::times(rows, cols);
+  const std::size_t element_bytes = detail::times(inner, sizeof(T));
+  return detail::submit<T, detail::OutOfPlace<true>, false>(
+      {{out, rows, stride}, {in, cols, stride}, outer, rows, cols, element_bytes, alignof(T)},
+      stream);
+}
+
+// Swaps matrix[row * ld + col] with matrix[col * ld + row], for an n x n matrix.
+template <typename T>
+hipError_t transpose_in_place(T* matrix, std::size_t ld, std::size_t n,
+                              hipStream_t stream = nullptr) {
+  return detail::submit<T, detail::InPlace>(
+      {{matrix, ld, 0}, {matrix, ld, 0}, 1, n, n, sizeof(T), alignof(T)}, stream);
 }
 
 }  // namespace dynamic_shared

@@ -1,51 +1,51 @@
-// Every library kernel under the checker. Exits with the number of element types that fail.
-#include <cstdint>
+// Every kernel of the library, with every unit, under the checker. The input's allocation is
+// narrowed to its matrices, so that a vector load that starts even one byte early is a finding.
+#include <cstddef>
 #include <cstdio>
-#include <random>
+#include <exception>
+#include <kernelcheck/tally.hpp>
 #include <set>
+#include <typeindex>
 
+#include "../library/random_trials.hpp"
 #include "../library/trial.hpp"
 
-// Shrinks the checker's record of the allocation to the matrix, so that a vector load that starts
-// even one byte early is a finding.
-class ExactFence {
- public:
-  ExactFence(const void* allocation, std::size_t offset, std::size_t bytes)
-      : allocation_(allocation), matrix_(static_cast<const char*>(allocation) + offset) {
-    hip_cpu::hooks::freed(allocation_);
-    hip_cpu::hooks::allocated(matrix_, bytes);
-  }
-  ExactFence(const ExactFence&) = delete;
-  ExactFence& operator=(const ExactFence&) = delete;
-  ~ExactFence() {
-    hip_cpu::hooks::freed(matrix_);
-    hip_cpu::hooks::allocated(allocation_, 0);
-  }
-
- private:
-  const void* allocation_;
-  const void* matrix_;
-};
-
-template <typename T>
-int fails() {
-  std::mt19937 random(sizeof(T));
-  std::set<dynamic_shared::detail::Kernel> reached;
-
-  for (int i = 0; i < 25 || reached.size() < kernels_for<T>; ++i) {
-    const Trial trial = random_trial(random, sizeof(T), 70000 / sizeof(T));
-    const TrialResult result = run_trial<T, ExactFence>(trial);
-    reached.insert(result.kernel);
-    if (result.faults.empty() && i < 500) continue;
-    std::printf("%s\n%s", trial.text().c_str(), result.faults.c_str());
+// Goes on until `kernels` different ones have run. Returns the number of failures.
+template <typename T, typename Next>
+int failures(int trials, std::size_t kernels, Next next) {
+  RandomTrials random(sizeof(T), 70000);
+  std::set<std::type_index> plans;
+  for (int i = 0; i < trials || plans.size() < kernels; ++i) {
+    const TrialResult result = run_trial<T>(next(random), kernelcheck::narrow_allocation);
+    plans.insert(result.plan);
+    if (result.fault.empty() && i < 500) continue;
+    std::printf("%s\n", i < 500 ? result.fault.c_str() : "a kernel never ran");
     return 1;
   }
   return 0;
 }
 
+template <typename T>
+int failures(int trials, std::size_t kernels, Function function) {
+  return failures<T>(trials, kernels, [=](RandomTrials& random) { return random.next(function); });
+}
+
+// Column ranges and squares in place also prove that no block reads what another writes.
+template <typename T>
+int failures() {
+  constexpr std::size_t kernels = 16 % sizeof(T) == 0 ? 3 : 2;
+  return failures<T>(15, kernels, Function::transpose) +
+         failures<T>(30, kernels + 1, Function::transpose_batched) +
+         failures<T>(10, 1, Function::transpose_in_place) +
+         failures<T>(10, 1, [](RandomTrials& random) { return random.column_ranges(alignof(T)); });
+}
+
 int main() try {
-  return fails<std::uint8_t>() + fails<std::uint16_t>() + fails<float>() + fails<double>() +
-         fails<Wide>() + fails<Packed<char, 4>>() + fails<Packed<float, 4>>();
+  return failures<std::byte>() + failures<short>() + failures<float>() +
+         failures<Packed<char, 3>>() + failures<Packed<double, 2>>() +
+         failures<std::byte>(100, 5, Function::swap_axes) +
+         failures<Packed<char, 1025>>(10, 1, Function::transpose) +
+         failures<Packed<char, 1026>>(5, 1, Function::transpose_in_place);
 } catch (const std::exception& error) {
   std::printf("%s\n", error.what());
   return 1;

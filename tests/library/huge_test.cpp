@@ -1,83 +1,55 @@
-// Sizes at which 32-bit offsets wrap. These are filled and compared on the GPU, for speed.
+// Sizes at which 32-bit offsets wrap, and grids fold. These are filled and compared on the GPU.
 #include <gtest/gtest.h>
 
-#include <cstdint>
-#include <vector>
+#include <cstddef>
 
 #include <dynamic_shared/transpose.hpp>
 
+#include "bench/case.hpp"
+#include "bench/pattern.hpp"
 #include "on_device.hpp"
 #include "support/device_buffer.hpp"
-#include "support/released/kernel.hpp"
 
 namespace {
 
-template <typename T>
-__device__ T value_at(std::size_t index) {
-  return static_cast<T>(index % 251);
-}
-
-template <typename T>
-__global__ void fill_matrix(T* in, std::size_t count) {
-  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count;
-       i += std::size_t{gridDim.x} * blockDim.x)
-    in[i] = value_at<T>(i);
-}
-
-template <typename T>
-__global__ void compare(int* wrong, const T* out, Shape shape) {
-  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < shape.rows * shape.cols;
-       i += std::size_t{gridDim.x} * blockDim.x) {
-    if (out[i] != value_at<T>(i % shape.rows * shape.cols + i / shape.rows)) *wrong = 1;
-  }
-}
-
 class Huge : public OnGpu {
  protected:
-  template <typename T, typename Launch>
-  void expect_exact(Shape shape, Launch launch) {
+  template <typename T>
+  void expect_exact(const Case& job) {
+    namespace library = dynamic_shared;
     std::size_t free = 0;
     std::size_t total = 0;
     HIP_CHECK(hipMemGetInfo(&free, &total));
-    if (shape.elements() * sizeof(T) * 4 > total) {
-      GTEST_SKIP() << shape.text() << " needs a larger GPU";
+    if (job.out_bytes() * 4 > total) GTEST_SKIP() << job.text() << " needs a larger GPU";
+    const auto [rows, cols] = job.shape;
+    const DeviceBuffer<T> in(job.bytes() / sizeof(T));
+    const OutputBuffer<T> out(job.out_bytes() / sizeof(T));
+    fill_with_pattern(job.in_place ? out.data() : in.data(), job.bytes());
+    if (job.in_place) {
+      HIP_CHECK(library::transpose_in_place(out.data(), cols, rows));
+    } else if (job.inner > 1) {
+      HIP_CHECK(library::swap_axes(out.data(), in.data(), job.batch, rows, cols, job.inner));
+    } else {
+      HIP_CHECK(library::transpose_batched(out.data(), job.out_ld(), cols * job.out_ld(), in.data(),
+                                           cols, rows * cols, job.batch, rows, cols));
     }
-    const DeviceBuffer<T> in(shape.elements());
-    const OutputBuffer<T> out(shape.elements());
-    const DeviceBuffer<int> wrong(std::vector<int>{0});
-    hipLaunchKernelGGL(fill_matrix<T>, 4096, 256, 0, nullptr, in.data(), shape.elements());
-    HIP_CHECK(hipGetLastError());
-    launch(out.data(), in.data());
-    hipLaunchKernelGGL(compare<T>, 4096, 256, 0, nullptr, wrong.data(), out.data(), shape);
-    HIP_CHECK(hipGetLastError());
-    EXPECT_EQ(copy_to_host(wrong.data(), 1)[0], 0) << shape.text();
-    EXPECT_TRUE(out.guards_intact());
-  }
-
-  template <typename T>
-  void expect_library_exact(Shape shape) {
-    expect_exact<T>(shape, [&](T* out, const T* in) {
-      HIP_CHECK(dynamic_shared::transpose(out, in, shape.rows, shape.cols));
-    });
+    EXPECT_TRUE(holds_transposed_pattern(out.data(), job)) << job.text();
+    EXPECT_TRUE(out.guards_intact()) << job.text();
   }
 };
 
 // One test, so that a parallel ctest does not fill the GPU.
 TEST_F(Huge, BeyondTwoToThe31And32) {
-  constexpr std::size_t long_side = (std::size_t{1} << 32) + 3;
-  expect_library_exact<float>({23171, 23171});
-  for (const Shape shape : {Shape{46341, 46343},
-                            {65537, 65539},
-                            {65792, 65536},
-                            {long_side, 2},
-                            {2, long_side},
-                            {128, 1 << 25}}) {
-    expect_library_exact<std::uint8_t>(shape);
-  }
-  for (const Shape shape : {Shape{23171, 23171}, {46341, 46343}, {65537, 65539}}) {
-    expect_exact<float>(shape, [&](float* out, const float* in) {
-      launch_transpose(device, out, in, shape, padded_tile(64));
-    });
+  constexpr std::size_t beyond = (std::size_t{1} << 32) + 3;
+  expect_exact<float>({4, {23171, 23171}});
+  expect_exact<float>(batched(4, 4300000, {32, 32}));  // More blocks than one row of the grid.
+  for (const Case& job : {Case{1, {46341, 46343}}, Case{1, {65537, 65539}}, Case{1, {65792, 65536}},
+                          Case{1, {beyond, 2}}, Case{1, {2, beyond}}, Case{1, {128, 1 << 25}},
+                          with_gaps(1, {3, beyond / 2}, 4), batched(1, beyond, {1, 2}),
+                          batched(1, 500000000, {3, 3}), batched(1, 5000, {1001, 1003}),
+                          batched(1, 200, {2160, 3840}, 3), batched(1, 3, {1001, 1003}, 1500),
+                          batched(1, 1, {2, 2}, beyond), in_place(1, 65537), in_place(1, 65792)}) {
+    expect_exact<std::byte>(job);
   }
 }
 

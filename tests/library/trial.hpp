@@ -1,19 +1,18 @@
-// One call of the library on random bytes, judged byte by byte, gaps and guard bands included.
+// One call of the library on random bytes, judged byte by byte against the CPU, gaps included.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
-#include <iterator>
-#include <random>
 #include <string>
 #include <type_traits>
+#include <typeindex>
 #include <vector>
 
 #include <dynamic_shared/transpose.hpp>
 
 #include "support/device_buffer.hpp"
-#include "support/verify.hpp"
 
 // An element that may lie at an address its size does not divide.
 template <typename Part, int count>
@@ -21,99 +20,176 @@ struct Packed {
   Part parts[count];
 };
 
-struct alignas(16) Wide {
-  double parts[2];
+enum class Function { transpose, transpose_batched, swap_axes, transpose_in_place };
+
+struct Placement {
+  std::size_t ld, stride;  // In elements.
+  std::size_t offset = 0;  // From the allocation's start, in alignof(T).
 };
 
-// An element that moves in parts never takes the squares kernel.
-template <typename T>
-constexpr std::size_t kernels_for = std::alignment_of_v<T> == sizeof(T) ? 3 : 2;
-
 struct Trial {
-  Shape shape;
-  std::size_t in_gap = 0, out_gap = 0;        // Elements between rows.
-  std::size_t in_offset = 0, out_offset = 0;  // From the allocation's start, in alignof(T).
-  std::size_t guard_bytes = 0;                // After the output. With none, it is exactly sized.
-  int tile_budget = 0;  // Gives a small matrix a large one's tiles; 0 leaves it to the library.
+  Function function;
+  std::size_t batch, rows, cols, inner;
+  Placement in, out;
+  bool one_allocation = false;
+  std::size_t guard_bytes = 0;  // After the output. With none, it is exactly sized.
+  bool tuned_as_large = false;  // Gives a small job the tiles of a large one, and low bands.
 
   [[nodiscard]] std::string text() const {
-    return shape.text() + ", gaps " + std::to_string(in_gap) + " " + std::to_string(out_gap) +
-           ", offsets " + std::to_string(in_offset) + " " + std::to_string(out_offset) +
-           ", budget " + std::to_string(tile_budget);
+    std::string text = "trial";
+    for (const std::size_t number :
+         {static_cast<std::size_t>(function), batch, rows, cols, inner, in.ld, in.stride, in.offset,
+          out.ld, out.stride, out.offset, std::size_t{one_allocation}, guard_bytes,
+          std::size_t{tuned_as_large}}) {
+      text += " " + std::to_string(number);
+    }
+    return text;
   }
 };
 
-// Sides lie at and around the edges of the kernels' tiles and of the rule that chooses among them.
-inline Trial random_trial(std::mt19937& random, std::size_t element_bytes,
-                          std::size_t most_elements) {
-  constexpr std::size_t edges[] = {2,   4,   8,   16,  32,  48,   64,  96,
-                                   128, 192, 256, 384, 512, 1024, 4096};
-  const bool aligned = random() % 4 == 0;
-  const std::size_t multiple = aligned ? (128 << random() % 2) / element_bytes : 1;
-  const auto side = [&]() -> std::size_t {
-    if (aligned) return (1 + random() % 4) * multiple;
-    return random() % 3 == 0 ? 1 + random() % 300
-                             : edges[random() % std::size(edges)] + random() % 3 - 1;
-  };
-  const auto sometimes = [&] { return random() % 3 == 0 ? random() % 40 * multiple : 0; };
-  Shape shape{};
-  do {
-    shape = {side(), side()};
-  } while (shape.elements() > most_elements);
-
-  return {shape,
-          sometimes(),
-          sometimes(),
-          sometimes(),
-          sometimes(),
-          random() % 2 * 512,
-          random() % 2 == 0 ? 0 : dynamic_shared::detail::largest_tile_budget};
+inline Trial dense_trial(Function function, std::size_t batch, std::size_t rows, std::size_t cols,
+                         std::size_t inner = 1) {
+  const std::size_t stride = rows * cols;
+  const bool in_place = function == Function::transpose_in_place;
+  return {function, batch, rows, cols, inner, {cols, stride}, {rows, stride}, in_place, 512};
 }
 
-struct NoFence {
-  NoFence(const void* /*allocation*/, std::size_t /*offset*/, std::size_t /*bytes*/) {}
-};
+template <typename T>
+dynamic_shared::detail::Request request_for(const Trial& trial, T* out, const T* in) {
+  return {{out, trial.out.ld, trial.out.stride},
+          {in, trial.in.ld, trial.in.stride},
+          trial.batch,
+          trial.rows,
+          trial.cols,
+          trial.inner * sizeof(T),
+          alignof(T)};
+}
 
-struct TrialResult {
-  std::string faults;
-  dynamic_shared::detail::Kernel kernel;
-};
-
-// A Fence lives for the call, and is told which bytes of the input's allocation are the matrix.
-template <typename T, typename Fence = NoFence>
-TrialResult run_trial(const Trial& trial) {
+// Calls use(rule, job, tuning) with what the library makes of a trial.
+template <typename T, typename Use>
+auto with_job(const Trial& trial, T* out, const T* in, Use use) {
   namespace detail = dynamic_shared::detail;
-  const auto [rows, cols] = trial.shape;
-  const std::size_t in_ld = cols + trial.in_gap;
-  const std::size_t out_ld = rows + trial.out_gap;
-  const std::size_t in_start = trial.in_offset * alignof(T);
-  const std::size_t out_start = trial.out_offset * alignof(T);
+  const auto with_rule = [&](auto rule) {
+    return [&, rule](const auto& job) {
+      detail::Tuning tuning = detail::tuning_for(job);
+      if (trial.tuned_as_large) {
+        tuning = detail::tuning_for(job.element_bytes(), 1 << 30, job.out.rows_start_on(128));
+        tuning.gather_band_bytes = 100000;
+      }
+      return use(rule, job, tuning);
+    };
+  };
+  const detail::Request request = request_for(trial, out, in);
+  if (trial.function == Function::transpose_in_place) {
+    return detail::with_job_for_one<T>(request, with_rule(detail::InPlace{}));
+  }
+  if (trial.function == Function::swap_axes) {
+    return detail::with_job_for_many<T>(request, with_rule(detail::OutOfPlace<true>{}));
+  }
+  return detail::with_job_for_one<T>(request, with_rule(detail::OutOfPlace<true>{}));
+}
 
-  std::vector<unsigned char> h_in(in_start + ((rows - 1) * in_ld + cols) * sizeof(T));
-  std::generate(h_in.begin(), h_in.end(), [random = std::minstd_rand()]() mutable {
-    return static_cast<unsigned char>(random() >> 8);
-  });
-  std::vector<unsigned char> expected(
-      out_start + ((cols - 1) * out_ld + rows) * sizeof(T) + trial.guard_bytes, poison_byte);
-  const DeviceBuffer<unsigned char> d_in(h_in);
-  const DeviceBuffer<unsigned char> d_out(expected);
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t col = 0; col < cols; ++col) {
-      std::memcpy(&expected[out_start + (col * out_ld + row) * sizeof(T)],
-                  &h_in[in_start + (row * in_ld + col) * sizeof(T)], sizeof(T));
+template <typename T>
+hipError_t call(const Trial& trial, T* out, const T* in, hipStream_t stream = nullptr) {
+  namespace library = dynamic_shared;
+  if (trial.function == Function::transpose_in_place) {
+    return library::transpose_in_place(out, trial.out.ld, trial.rows, stream);
+  }
+  if (trial.function == Function::transpose) {
+    return library::transpose(out, trial.out.ld, in, trial.in.ld, trial.rows, trial.cols, stream);
+  }
+  if (trial.function == Function::swap_axes) {
+    return library::swap_axes(out, in, trial.batch, trial.rows, trial.cols, trial.inner, stream);
+  }
+  return library::transpose_batched(out, trial.out.ld, trial.out.stride, in, trial.in.ld,
+                                    trial.in.stride, trial.batch, trial.rows, trial.cols, stream);
+}
+
+// A trial's memory, before the call and as it should be after it.
+class Memory {
+ public:
+  Memory(const Trial& trial, std::size_t type_bytes, std::size_t alignment)
+      : in_start(trial.in.offset * alignment), out_start(trial.out.offset * alignment) {
+    const std::size_t bytes = trial.inner * type_bytes;
+    const auto from = [&](std::size_t i, std::size_t row, std::size_t col) {
+      return in_start + (i * trial.in.stride + row * trial.in.ld + col) * bytes;
+    };
+    const auto to = [&](std::size_t i, std::size_t row, std::size_t col) {
+      return out_start + (i * trial.out.stride + col * trial.out.ld + row) * bytes;
+    };
+    const std::size_t in_end = from(trial.batch - 1, trial.rows - 1, trial.cols - 1) + bytes;
+    const std::size_t out_end = to(trial.batch - 1, trial.rows - 1, trial.cols - 1) + bytes;
+    in = random_bytes(in_end, 1);
+    out = trial.one_allocation ? random_bytes(std::max(in_end, out_end + trial.guard_bytes), 1)
+                               : random_bytes(out_end + trial.guard_bytes, 2);
+    expected = out;
+    for (std::size_t i = 0; i < trial.batch; ++i) {
+      for (std::size_t row = 0; row < trial.rows; ++row) {
+        for (std::size_t col = 0; col < trial.cols; ++col) {
+          std::memcpy(&expected[to(i, row, col)], &in[from(i, row, col)], bytes);
+        }
+      }
     }
   }
 
-  const auto* const in = reinterpret_cast<const T*>(d_in.data() + in_start);
-  auto* const out = reinterpret_cast<T*>(d_out.data() + out_start);
-  auto job = detail::job_for<alignof(T)>(out, out_ld, in, in_ld, rows, cols);
-  job.tile_budget = trial.tile_budget;
-  [[maybe_unused]] const Fence fence(d_in.data(), in_start, h_in.size() - in_start);
-  HIP_CHECK(trial.tile_budget == 0 ? dynamic_shared::transpose(out, out_ld, in, in_ld, rows, cols)
-                                   : detail::launch(job, nullptr));
+  std::size_t in_start, out_start;
+  std::vector<unsigned char> in, out, expected;
 
-  const auto got = copy_to_host(d_out.data(), expected.size());
-  const Verdict verdict =
-      verify(got.data(), {1, got.size()}, true, [&](auto, auto i) { return expected[i]; });
-  return {verdict.faults(), detail::choose(job)};
+ private:
+  static std::vector<unsigned char> random_bytes(std::size_t count, std::uint64_t state) {
+    std::vector<unsigned char> bytes(count);
+    for (unsigned char& byte : bytes) {
+      state = state * 6364136223846793005 + 1442695040888963407;
+      byte = static_cast<unsigned char>(state >> 56);
+    }
+    return bytes;
+  }
+};
+
+// Tells the checker which bytes of an allocation a kernel may touch.
+using Fence = void (*)(const void* start, std::size_t bytes);
+
+// Judges launch(out, in) as the trial's call. Empty for a pass.
+template <typename T, typename Launch>
+std::string fault_in(const Trial& trial, Launch launch, Fence fence = nullptr) {
+  const Memory memory(trial, sizeof(T), alignof(T));
+  const DeviceBuffer<unsigned char> d_in(memory.in);
+  const DeviceBuffer<unsigned char> d_out(memory.out);
+  const unsigned char* const in = (trial.one_allocation ? d_out : d_in).data() + memory.in_start;
+  if (fence != nullptr) fence(d_in.data() + memory.in_start, memory.in.size() - memory.in_start);
+  HIP_CHECK(launch(reinterpret_cast<T*>(d_out.data() + memory.out_start),
+                   reinterpret_cast<const T*>(in)));
+
+  const auto got = copy_to_host(d_out.data(), memory.out.size());
+  if (got == memory.expected) return "";
+  const auto wrong = std::mismatch(got.begin(), got.end(), memory.expected.begin()).first;
+  return "byte " + std::to_string(wrong - got.begin()) + " is wrong in " + trial.text();
+}
+
+struct TrialResult {
+  std::string fault;
+  std::type_index plan = typeid(void);  // Tells which kernel ran.
+  bool last_tile_is_only_halo = false;
+};
+
+template <typename T>
+TrialResult run_trial(const Trial& trial, Fence fence = nullptr) {
+  namespace detail = dynamic_shared::detail;
+  TrialResult result;
+  const auto note = [&](const auto& launch) {
+    result.plan = typeid(launch.plan);
+    if constexpr (std::is_same_v<decltype(launch.plan), detail::GatherPlan>) {
+      const std::size_t height = launch.plan.tiling.height;
+      result.last_tile_is_only_halo = (trial.rows - 1) % height + launch.plan.halo >= height;
+    }
+  };
+  const auto launch = [&](T* out, const T* in) {
+    return with_job(trial, out, in, [&](auto rule, const auto& job, const auto& tuning) {
+      rule.choose(job, tuning, note);
+      return trial.tuned_as_large ? detail::launch<decltype(rule)>(job, tuning, nullptr)
+                                  : call(trial, out, in);
+    });
+  };
+  result.fault = fault_in<T>(trial, launch, fence);
+  return result;
 }

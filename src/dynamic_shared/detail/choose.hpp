@@ -1,39 +1,83 @@
-// The rule that chooses a kernel.
+// The rules that choose a kernel. Each calls use(launch) once, and returns its result.
 #pragma once
 
 #include <hip/hip_runtime.h>
 
+#include <cstdint>
+
+#include "direct.hpp"
 #include "gather.hpp"
 #include "job.hpp"
+#include "mirror.hpp"
 #include "scatter.hpp"
 #include "squares.hpp"
-#include "vector.hpp"
+#include "stack.hpp"
+#include "tuning.hpp"
+#include "vendor.hpp"
 
 namespace dynamic_shared::detail {
 
-enum class Kernel { squares, scatter, gather };
-
-template <typename Unit, int parts>
-Kernel choose(const Job<Unit, parts>& job) {
-  constexpr int size = per_vector<Unit>;
-  const bool whole_squares = parts == 1 && job.rows % size == 0 && job.cols % size == 0 &&
-                             job.rows >= 8 * size && job.cols >= 8 * size;
-  // Gathering wide elements is cheap, so for them squares win only where no tile is ragged.
-  constexpr int boundary = sizeof(Unit) < 4 ? sector_bytes : burst_bytes;
-  const bool aligned =
-      rows_start_on(job.in, job.in_ld, boundary) && rows_start_on(job.out, job.out_ld, boundary);
-  if (whole_squares && aligned) return Kernel::squares;
-  const bool few_rows = job.rows <= most_rows_to_scatter(job.element_bytes) && job.rows <= job.cols;
-  return few_rows && job.out_ld == job.rows * parts ? Kernel::scatter : Kernel::gather;
+template <typename Unit, bool split>
+bool suits_scatter(const Job<Unit, split>& job, const Tuning& tuning) {
+  const std::int64_t out_row_bytes = job.rows * job.element_bytes();
+  const std::int64_t gap_bytes = job.out.ld * sizeof(Unit) - out_row_bytes;
+  return job.rows <= tuning.scatter_rows && job.cols * job.element_bytes() >= shortest_run_bytes &&
+         (gap_bytes == 0 || scatter_despite_gaps(out_row_bytes, gap_bytes));
 }
 
-template <typename Unit, int parts>
-hipError_t launch(const Job<Unit, parts>& job, hipStream_t stream) {
-  const Kernel kernel = choose(job);
-  if constexpr (parts == 1) {
-    if (kernel == Kernel::squares) return squares(job, stream);
+// Larger matrices are stacked too, if their rows are dense but too short to scatter.
+template <typename Unit, bool split>
+bool suits_stack(const Job<Unit, split>& job, const Tuning& tuning) {
+  const bool dense = job.in.ld == job.cols * job.parts() && job.out.ld == job.rows * job.parts();
+  const bool larger = dense && !suits_scatter(job, tuning);
+  return job.batch > 1 &&
+         job.matrix_bytes() < (larger ? tuning.tile_bytes : tuning.stack_below_bytes);
+}
+
+// A caller with one matrix need not compile the kernel for stacks.
+template <bool batched>
+struct OutOfPlace {
+  static constexpr bool in_place = false;
+
+  template <typename Unit, bool split, typename Use>
+  static auto choose(const Job<Unit, split>& job, const Tuning& tuning, Use use) {
+    if constexpr (split) {
+      if (job.element_bytes() > tuning.direct_above_bytes) return use(plan_direct<in_place>(job));
+    } else {
+      if (suits_squares(job, tuning)) return use(plan_squares(job));
+    }
+    if constexpr (batched) {
+      if (suits_stack(job, tuning)) return use(plan_stack(job, tuning));
+    }
+    if (suits_scatter(job, tuning)) return use(plan_scatter(job, tuning));
+    return use(plan_gather(job, tuning));
   }
-  return kernel == Kernel::scatter ? scatter(job, stream) : gather(job, stream);
+};
+
+struct InPlace {
+  static constexpr bool in_place = true;
+
+  template <typename Unit, bool split, typename Use>
+  static auto choose(const Job<Unit, split>& job, const Tuning& tuning, Use use) {
+    if constexpr (split) {
+      if (job.element_bytes() > tuning.direct_above_bytes) return use(plan_direct<in_place>(job));
+    }
+    return use(plan_mirror(job, tuning));
+  }
+};
+
+template <typename Unit, bool split>
+Tuning tuning_for(const Job<Unit, split>& job) {
+  return tuning_for(job.element_bytes(), job.batch * job.matrix_bytes(),
+                    job.out.rows_start_on(line_bytes));
+}
+
+template <typename Rule, typename Unit, bool split>
+hipError_t launch(const Job<Unit, split>& job, const Tuning& tuning, hipStream_t stream) {
+  return Rule::choose(job, tuning, [&](const auto& chosen) {
+    return launch_kernel(chosen.kernel, chosen.grid, chosen.block, chosen.shared_bytes, stream, job,
+                         chosen.plan);
+  });
 }
 
 }  // namespace dynamic_shared::detail

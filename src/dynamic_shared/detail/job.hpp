@@ -1,85 +1,56 @@
-// One transpose as the kernels see it, and the grid of tiles that covers it.
+// A batch of transposes, as the kernels see it.
 //
-// Addresses count in units. A unit is an element, unless a pointer is less aligned than the
-// element is wide: then each element moves as several `parts`, one unit each.
+// Addresses count in units of 1, 2, 4, 8 or 16 bytes. A unit is an element, unless the element has
+// another size or lies at an address that its size does not divide: then it is `split` into parts,
+// one unit each.
 #pragma once
 
 #include <hip/hip_runtime.h>
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
+
+#include "arithmetic.hpp"
 
 namespace dynamic_shared::detail {
 
-constexpr int largest_tile_budget = 32 * 1024;  // With its slack, a tile then needs no opt-in.
+// The input or the output.
+template <typename Unit>
+struct Matrices {
+  Unit* data;
+  std::int64_t ld;      // From each row to the next.
+  std::int64_t stride;  // From each matrix to the next; 0 if there is one.
 
-// A small matrix gets small tiles, so that there are enough to occupy the whole GPU.
-constexpr int tile_budget_for(std::size_t matrix_bytes) {
-  return static_cast<int>(std::clamp<std::size_t>(matrix_bytes / 1024, 8192, largest_tile_budget));
-}
+  [[nodiscard]] __device__ std::int64_t row_start(std::int64_t matrix, std::int64_t row) const {
+    return matrix * stride + row * ld;
+  }
 
-template <typename Unit, int parts>
-struct Job {
-  static constexpr int element_bytes = sizeof(Unit) * parts;
+  // The furthest past a multiple of `boundary` units that any row can start, or any piece of a row
+  // that is cut every `cut` units.
+  [[nodiscard]] int worst_misalignment(int boundary, std::int64_t cut = 0) const {
+    const int step = power_of_two_in(ld | stride | cut, boundary);
+    const auto address = reinterpret_cast<std::uintptr_t>(data);
+    return boundary - step + static_cast<int>(address / sizeof(Unit) % step);
+  }
 
-  Unit* out;
-  std::int64_t out_ld;  // In units.
-  const Unit* in;
-  std::int64_t in_ld;
-  std::int64_t rows, cols;  // In elements.
-  int tile_budget;          // The bytes of the matrix that one tile should hold at most.
-
-  // Consecutive blocks walk down the input, so that they write adjacent output, unless its rows are
-  // short: then walking across keeps what neighbours share in the cache.
-  [[nodiscard]] bool across_first() const { return cols < rows && cols * element_bytes <= 8192; }
-
-  [[nodiscard]] __device__ std::int64_t in_size() const {
-    return (rows - 1) * in_ld + cols * parts;
+  [[nodiscard]] bool rows_start_on(int bytes) const {
+    return worst_misalignment(bytes / int{sizeof(Unit)}) == 0;
   }
 };
 
-template <typename Count, typename Size>
-constexpr auto divide_up(Count count, Size divisor) {
-  return (count + divisor - 1) / divisor;
-}
+template <typename Unit, bool split>
+struct Job {
+  Matrices<Unit> out;
+  Matrices<const Unit> in;
+  std::int64_t batch, rows, cols;  // Of the input, in elements.
+  std::int64_t units_per_element;
+  bool interleaved;  // The output lies in the input's gaps, so those must not be read.
 
-constexpr int round_up(int count, int multiple) {
-  return divide_up(count, multiple) * multiple;
-}
-
-// The multiple of `multiple` that cuts `length` most evenly, without passing `most` if possible.
-inline int even_side(std::int64_t length, int most, int multiple) {
-  const std::int64_t tiles = divide_up(length, std::max(most / multiple, 1) * multiple);
-  return round_up(static_cast<int>(divide_up(length, tiles)), multiple);
-}
-
-// How much of a side of `end` elements lies in the tile that starts at `start`.
-__device__ inline int extent(std::int64_t start, int tile_side, std::int64_t end) {
-  return end - start < tile_side ? static_cast<int>(end - start) : tile_side;
-}
-
-struct Tiling {
-  int height, width;  // Of a tile, in elements of the input.
-  bool across_first;
-
-  // y stops at 65,535, so it carries into z. That can leave a few blocks beyond the matrix.
-  [[nodiscard]] dim3 grid(std::int64_t rows, std::int64_t cols) const {
-    const std::int64_t down = divide_up(rows, height);
-    const std::int64_t across = divide_up(cols, width);
-    const std::int64_t slow = across_first ? down : across;
-    const auto layers = static_cast<int>(divide_up(slow, 65535));
-    return {static_cast<unsigned>(across_first ? across : down),
-            static_cast<unsigned>(divide_up(slow, layers)), static_cast<unsigned>(layers)};
+  // For elements that fit a tile. Without `split`, the compiler sees a constant.
+  [[nodiscard]] __host__ __device__ int parts() const {
+    return split ? static_cast<int>(units_per_element) : 1;
   }
-
-  [[nodiscard]] __device__ std::int64_t top() const { return position(!across_first) * height; }
-  [[nodiscard]] __device__ std::int64_t left() const { return position(across_first) * width; }
-
- private:
-  __device__ static std::int64_t position(bool fast) {
-    return fast ? blockIdx.x : blockIdx.z * gridDim.y + blockIdx.y;
-  }
+  [[nodiscard]] std::int64_t element_bytes() const { return units_per_element * sizeof(Unit); }
+  [[nodiscard]] std::int64_t matrix_bytes() const { return rows * cols * element_bytes(); }
 };
 
 }  // namespace dynamic_shared::detail

@@ -6,8 +6,10 @@
 
 #include <cstdint>
 
+#include "arithmetic.hpp"
 #include "job.hpp"
 #include "tile.hpp"
+#include "tuning.hpp"
 #include "vector.hpp"
 
 namespace dynamic_shared::detail {
@@ -18,136 +20,176 @@ struct Runs {
   std::int64_t ld;     // From each run to the next.
   int count;
   int length;
+
+  [[nodiscard]] __device__ std::int64_t start_of(int run) const {
+    return start + static_cast<unsigned>(run) * ld;
+  }
 };
 
-// Divides by multiplying, which is exact while dividend x divisor stays below 2^31.
-struct Divisor {
-  explicit Divisor(int divisor) : value(divisor), inverse((1U << 31) / divisor + 1) {}
-  [[nodiscard]] __device__ int divide(int dividend) const {
-    return static_cast<int>(std::uint64_t{2U * dividend} * inverse >> 32);
-  }
-  int value;
-  unsigned inverse;
-};
-
-// A thread issues all its loads before it waits for the first. These counts measured best.
-template <typename Unit>
-constexpr int loads_per_thread = sizeof(Unit) == 4 || sizeof(Unit) == 8 ? 5 : 4;
-
-// How a block shares out the loads: `lanes` threads side by side on a run, each stepping either
-// along that run or down to later ones.
-struct LoadPlan {
-  Divisor lanes;
-  int unit_step, run_step;
-  int threads;
-};
-
-template <typename Unit>
-LoadPlan plan_loads(int runs, int length, int worst_shift) {
-  constexpr int size = per_vector<Unit>;
-  const int vectors = divide_up(length + worst_shift, size);
-  const int lanes = round_up(divide_up(vectors, loads_per_thread<Unit>), runs == 1 ? 32 : 1);
-  if (lanes >= 8 || runs < 2 * size) {
-    return {Divisor(lanes), lanes * size, 0, round_up(lanes * runs, 32)};
-  }
-  const int run_step =
-      round_up(divide_up(runs, loads_per_thread<Unit>), size);  // Equally misaligned.
-  return {Divisor(vectors), 0, run_step, round_up(vectors * run_step, 32)};
-}
-
-// The few units at either end of the matrix that no whole vector holds, a thread for each.
-template <typename Unit, typename Layout>
-__device__ void load_matrix_ends(Tile<Unit> tile, Layout layout, const Unit* in,
-                                 std::int64_t in_size, Runs runs) {
-  constexpr int size = per_vector<Unit>;
-  const int thread = static_cast<int>(threadIdx.x);
-  if (size == 1 || thread >= 2 * size) return;
-  const std::int64_t position =
-      thread < size || in_size < 2 * size ? thread : in_size - 2 * size + thread;
-  const std::int64_t offset = position - runs.start;
-  const std::int64_t vector = position - misalignment(in, position, size);
-  if (offset < 0 || offset >= (runs.count - 1) * runs.ld + runs.length) return;
-  if (vector >= 0 && vector + size <= in_size) return;
-  const auto run = static_cast<int>(offset / runs.ld);
-  const std::int64_t unit = offset - run * runs.ld;
-  if (unit < runs.length) tile[layout.index(run, static_cast<int>(unit))] = in[position];
-}
-
-// A vector may reach beyond its run, where the tile has slack, but never beyond the matrix.
-template <typename Unit, typename Layout>
-__device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, std::int64_t in_size,
-                     Runs runs, LoadPlan plan) {
-  constexpr int size = per_vector<Unit>;
-  const int thread = static_cast<int>(threadIdx.x);
-  const int run = plan.lanes.divide(thread);
-  const std::int64_t run_start = runs.start + run * runs.ld;
-  const int first = (thread - run * plan.lanes.value) * size - misalignment(in, run_start, size);
-  const std::int64_t step = plan.run_step * runs.ld + plan.unit_step;
-  const bool spare_thread = plan.run_step > 0 && run >= plan.run_step;
-
-  Vector<Unit> vectors[loads_per_thread<Unit>];
-  bool wanted[loads_per_thread<Unit>];
-#pragma unroll
-  for (int i = 0; i < loads_per_thread<Unit>; ++i) {
-    const std::int64_t position = run_start + first + i * step;
-    const bool in_runs =
-        run + i * plan.run_step < runs.count && first + i * plan.unit_step < runs.length;
-    const bool in_matrix = (i > 0 || position >= 0) && position <= in_size - size;
-    wanted[i] = !spare_thread && in_runs && in_matrix;
-    if (wanted[i]) vectors[i] = load_vector(in + position);
-  }
-#pragma unroll
-  for (int i = 0; i < loads_per_thread<Unit>; ++i) {
-    if (wanted[i]) {
-      tile.write(layout, run + i * plan.run_step, first + i * plan.unit_step, vectors[i]);
-    }
-  }
-  load_matrix_ends(tile, layout, in, in_size, runs);
-}
-
-// A block writes `vectors` of each run, counted from the last multiple of `boundary` units at or
-// before the run's start.
-struct StorePlan {
+// The aligned vectors that a block moves: so many of each run, counted from the last multiple of
+// `boundary` units at or before the run's unit `from`, which is 0 unless the kernel says otherwise.
+struct Cover {
   Divisor vectors;
   int boundary;
+
+  struct Place {
+    int run, first;  // `first` counts units from the run's start, and can be negative.
+    std::int64_t position;
+  };
+
+  // Of the block's vector number `i`.
+  template <int from, typename Unit>
+  [[nodiscard]] __device__ Place place(int i, const Unit* matrix, Runs runs) const {
+    const int run = vectors.divide(i);
+    const std::int64_t start = runs.start_of(run);
+    const int first = (i - run * vectors.value) * per_vector<Unit> + from -
+                      misalignment(matrix, start + from, boundary);
+    return {run, first, start + first};
+  }
+
+  // Enough to load that many runs.
+  [[nodiscard]] int threads_for(int runs) const {
+    return round_up(divide_up(runs * vectors.value, loads_per_thread), warp_threads);
+  }
 };
 
-// Writes nothing beyond a run's length, nor before unit `begin`.
-template <typename Unit, typename Layout>
-__device__ void store(Unit* out, Runs runs, int begin, StorePlan plan, Tile<Unit> tile,
-                      Layout layout) {
+template <typename Unit>
+Cover cover_for(int length, int worst_misalignment, int boundary = per_vector<Unit>) {
+  return {Divisor(divide_up(length + worst_misalignment, per_vector<Unit>)), boundary};
+}
+
+// The ends of the runs at which a block must not touch the rest of a vector.
+struct Ends {
+  bool head, tail;
+};
+
+// Elsewhere a load takes whole vectors, as long as they stay in the matrix, or in a batch that has
+// no gaps between its matrices.
+class Readable {
+ public:
+  template <typename Unit, bool split>
+  explicit Readable(const Job<Unit, split>& job) {
+    constexpr int size = per_vector<Unit>;
+    const std::int64_t span = (job.rows - 1) * job.in.ld + job.cols * job.parts();
+    stride_ = job.in.stride > span ? job.in.stride : 0;
+    const bool aligned = Matrices<const Unit>{job.in.data, 0, stride_}.rows_start_on(vector_bytes);
+    first_ = job.interleaved ? INT64_MAX : aligned ? 0 : size;
+    last_ = job.interleaved ? -1 : span + (job.batch - 1) * (job.in.stride - stride_) - size;
+  }
+
+  [[nodiscard]] __device__ Ends exact_ends(Runs runs, std::int64_t matrix) const {
+    runs.start -= matrix * stride_;
+    return {runs.start<first_, runs.start_of(runs.count - 1) + runs.length> last_};
+  }
+
+ private:
+  std::int64_t stride_, first_, last_;
+};
+
+// Calls write(i, read(i)) for i = begin, begin + step, ..., with several reads under way at once.
+template <int count, typename Read, typename Write>
+__device__ void move_units(int begin, int end, int step, Read read, Write write) {
+#pragma unroll 1
+  for (int i = begin; i < end; i += count * step) {
+    decltype(read(i)) units[count];
+#pragma unroll
+    for (int k = 0; k < count; ++k) {
+      if (i + k * step < end) units[k] = read(i + k * step);
+    }
+#pragma unroll
+    for (int k = 0; k < count; ++k) {
+      if (i + k * step < end) write(i + k * step, units[k]);
+    }
+  }
+}
+
+// A vector that one of the `ends` cuts in two moves unit by unit, a thread for each. Runs that lie
+// `boundary` apart are equally misaligned, so a thread keeps its unit: move(run, step, unit) stands
+// for that unit of runs `run`, `run + step`, ... The unit may lie outside the runs.
+template <typename Unit, typename Move>
+__device__ void for_cut_vectors(const Unit* matrix, Runs runs, Ends ends, int boundary, Move move) {
   constexpr int size = per_vector<Unit>;
+  if ((misalignment(matrix, runs.start, size) | runs.ld | runs.length) % size == 0) return;
+  const int threads = static_cast<int>(blockDim.x);
+  const int step = max(threads / size & -boundary, boundary);
+  // Often the head and the tail add up to one vector. Then they share its threads.
+  const bool as_one = ends.head && ends.tail && runs.length % size == 0;
+  const auto move_at = [&](int cut) {
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < min(step, runs.count) * unsigned{size}; i += threads) {
+      // By way of `boundary`: asked for just the lowest bit of a product, ROCm 5.2's compiler
+      // crashes.
+      const int shift =
+          (misalignment(matrix, runs.start_of(i / size), boundary) + cut) & (size - 1);
+      const int unit = cut - shift + static_cast<int>(i % size);
+      if (shift != 0) move(i / size, step, as_one && unit < 0 ? unit + runs.length : unit);
+    }
+  };
+  if (ends.head) move_at(0);
+  if (ends.tail && !as_one) move_at(runs.length);
+}
+
+// Where an end is not exact, the tile needs slack for the vectors that overhang it. The block needs
+// cover.threads_for(runs.count) threads. A thread loads `cut_loads` units of cut vectors at once.
+template <int from = 0, int cut_loads = 1, typename Unit, typename Layout>
+__device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, Runs runs, Cover cover,
+                     Ends exact) {
+  constexpr int size = per_vector<Unit>;
+  const Cover loads{cover.vectors, size};  // Always their boundary, and a constant saves registers.
   const int thread = static_cast<int>(threadIdx.x);
   const int threads = static_cast<int>(blockDim.x);
-  const int span = plan.vectors.value * size;
+  const int lowest = exact.head ? 0 : 1 - size;
+  const int highest = runs.length - (exact.tail ? size : 1);
+  const auto wanted = [&](Cover::Place place) {
+    return place.run < runs.count && place.first >= lowest && place.first <= highest;
+  };
 
+  Cover::Place places[loads_per_thread];
+  Vector<Unit> vectors[loads_per_thread];
+#pragma unroll
+  for (int k = 0; k < loads_per_thread; ++k) {
+    places[k] = loads.place<from>(thread + k * threads, in, runs);
+    if (wanted(places[k])) vectors[k] = load_vector(in + places[k].position, Fetch::more);
+  }
+#pragma unroll
+  for (int k = 0; k < loads_per_thread; ++k) {
+    if (wanted(places[k])) tile.write(layout, places[k].run, places[k].first, vectors[k]);
+  }
+
+  if (!exact.head && !exact.tail) return;
+  for_cut_vectors(in, runs, exact, cover.boundary, [&](int first_run, int step, int unit) {
+    if (unit < 0 || unit >= runs.length) return;
+    move_units<cut_loads>(
+        first_run, runs.count, step, [&](int run) { return in[runs.start_of(run) + unit]; },
+        [&](int run, Unit value) { tile[layout.index(run, unit)] = value; });
+  });
+}
+
+// Writes nothing beyond a run's length, nor before unit `begin`.
+template <int from = 0, typename Unit, typename Layout>
+__device__ void store(Unit* out, Runs runs, Cover cover, int begin, Tile<Unit> tile,
+                      Layout layout) {
+  constexpr int size = per_vector<Unit>;
+  const int threads = static_cast<int>(blockDim.x);
 #pragma unroll 1
-  for (int i = thread; i < runs.count * plan.vectors.value; i += threads) {
-    const int run = plan.vectors.divide(i);
-    const std::int64_t run_start = runs.start + static_cast<unsigned>(run) * runs.ld;
-    const int first = i * size - run * span - misalignment(out, run_start, plan.boundary);
-    if (first >= begin && first + size <= runs.length) {
-      store_vector(out + (run_start + first), tile.read(layout, run, first));
+  for (int i = static_cast<int>(threadIdx.x); i < runs.count * cover.vectors.value; i += threads) {
+    const Cover::Place place = cover.place<from>(i, out, runs);
+    if (place.first >= begin && place.first + size <= runs.length) {
+      store_vector(out + place.position, tile.read(layout, place.run, place.first));
     }
   }
 
-  // A vector that an end of its run cuts in two is written unit by unit, a thread for each.
-  const auto store_vectors_cut_at = [&](int cut) {
+  const int span = from + cover.vectors.value * size;
+  const Ends ends{begin == 0, runs.length < span};
+  if (!ends.head && !ends.tail) return;
+  for_cut_vectors(out, runs, ends, cover.boundary, [&](int first_run, int step, int unit) {
+    const int shift = misalignment(out, runs.start_of(first_run), cover.boundary);
+    if (unit < max(begin, -shift) || unit >= min(runs.length, span - shift)) return;
 #pragma unroll 1
-    for (int i = thread; i < runs.count * size; i += threads) {
-      const int run = i / size;
-      const std::int64_t run_start = runs.start + run * runs.ld;
-      const int shift = misalignment(out, run_start, plan.boundary);
-      const int first = cut - ((cut + shift) & (size - 1));
-      const int unit = first + i % size;
-      if (first != cut && unit >= max(begin, -shift) && unit < min(runs.length, span - shift)) {
-        out[run_start + unit] = tile[layout.index(run, unit)];
-      }
+    for (int run = first_run; run < runs.count; run += step) {
+      out[runs.start_of(run) + unit] = tile[layout.index(run, unit)];
     }
-  };
-  if ((misalignment(out, runs.start, size) | runs.ld | runs.length) % size == 0) return;
-  if (begin == 0) store_vectors_cut_at(0);
-  if (runs.length < span) store_vectors_cut_at(runs.length);
+  });
 }
 
 }  // namespace dynamic_shared::detail

@@ -1,76 +1,119 @@
-// The kernel for few rows and an output without gaps. The tile is a picture of the output: each
-// input vector is scattered down a column of it, and the whole tile leaves as one run.
+// The kernel for few rows. The tile is a picture of the output, without its gaps: each input vector
+// is scattered down a column of it, and the whole tile leaves as one run.
 #pragma once
 
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 
 #include "job.hpp"
 #include "runs.hpp"
 #include "tile.hpp"
+#include "tiling.hpp"
+#include "tuning.hpp"
+#include "vendor.hpp"
 
 namespace dynamic_shared::detail {
 
-struct ScatterPlan {
-  Tiling tiling;
-  int slack;  // Units on either side of the tile, for the vectors that overhang it.
-  Swizzle swizzle;
-  LoadPlan loads;
-  StorePlan stores;
-  std::size_t shared_bytes;
+// Short rows with gaps leave unit by unit instead: `lanes` threads to a row, `step` rows at a time.
+struct GapPlan {
+  Divisor lanes;
+  int step;
+  int rows_per_sector;
 };
 
-template <typename Unit, int parts>
-__global__ void __launch_bounds__(1024) scatter_kernel(Job<Unit, parts> job, ScatterPlan plan) {
-  const std::int64_t left = plan.tiling.left();
-  if (left >= job.cols) return;  // The whole block leaves.
-  const int height = plan.tiling.height;
+template <typename Unit>
+__device__ void prefetch_gaps(const Unit* out, Runs rows, GapPlan plan) {
+  const auto step = static_cast<int>(blockDim.x) * plan.rows_per_sector;
+  for (int row = static_cast<int>(threadIdx.x) * plan.rows_per_sector; row < rows.count;
+       row += step) {
+    prefetch(out + rows.start_of(row) + rows.length - 1);
+  }
+}
+
+template <typename Unit>
+__device__ void store_between_gaps(Unit* out, Runs rows, GapPlan plan, Tile<Unit> tile,
+                                   Along layout) {
+  const int first_row = plan.lanes.divide(static_cast<int>(threadIdx.x));
+  const int unit = static_cast<int>(threadIdx.x) - first_row * plan.lanes.value;
+  if (unit >= rows.length || first_row >= plan.step) return;
+#pragma unroll 4
+  for (int row = first_row; row < rows.count; row += plan.step) {
+    out[rows.start_of(row) + unit] = tile[layout.index(row, unit)];
+  }
+}
+
+// Lanes idle over a short gap, and steps fill sectors, so that a single store covers each sector.
+template <typename Unit>
+GapPlan plan_gaps(int length, std::int64_t ld, int threads) {
+  const int lanes = ld <= 2 * length ? at_most(threads, ld) : length;
+  const int multiple = count_to_fill(per_sector<Unit>, ld);
+  const int most = threads / lanes;
+  return {Divisor(lanes), most > multiple ? most - most % multiple : most,
+          per_sector<Unit> / at_most(per_sector<Unit>, ld)};
+}
+
+struct ScatterPlan {
+  Tiling tiling;
+  int slack;  // Rows on either side of the tile, for the vectors that overhang it.
+  Jump<int> next_row;
+  Swizzle swizzle;
+  Cover loads, stores;
+  Readable readable;
+  GapPlan gaps;
+};
+
+template <typename Unit, bool split>
+__global__ void __launch_bounds__((scatter_threads<Unit, split>), resident_blocks)
+    scatter_kernel(Job<Unit, split> job, ScatterPlan plan) {
+  const auto [matrix, top, left] = plan.tiling.corner();
+  if (matrix >= job.batch) return;  // The whole block leaves.
   const int width = extent(left, plan.tiling.width, job.cols);
-  const int pitch = height * parts;
+  const int pitch = plan.tiling.height * job.parts();
+  const bool gaps = job.out.ld != pitch;
 
+  const Runs rows{job.in.row_start(matrix, top) + left * job.parts(), job.in.ld, plan.tiling.height,
+                  width * job.parts()};
+  const Runs columns{job.out.row_start(matrix, left), job.out.ld, width, pitch};
+  // The picture is as misaligned as the output, so that an aligned vector is aligned in both.
+  const int origin =
+      misalignment(job.out.data, columns.start - plan.slack * pitch, per_vector<Unit>);
+  const Along picture{origin + plan.slack * pitch, pitch};
+
+  if (prefetch_output<Unit> && gaps) prefetch_gaps(job.out.data, columns, plan.gaps);
   const Tile<Unit> tile(plan.swizzle);
-  const Runs rows{left * parts, job.in_ld, height, width * parts};
-  const Runs whole{left * pitch, 0, 1, width * pitch};
-  const int origin = plan.slack + misalignment(job.out, whole.start, per_vector<Unit>);
-  load(tile, Across<parts>{origin, pitch}, job.in, job.in_size(), rows, plan.loads);
+  load(tile, Across<split>{origin, plan.slack, plan.next_row}, job.in.data, rows, plan.loads,
+       plan.readable.exact_ends(rows, matrix));
   __syncthreads();
-  store(job.out, whole, 0, plan.stores, tile, Along{origin, pitch});
+  if (gaps) return store_between_gaps(job.out.data, columns, plan.gaps, tile, picture);
+  store(job.out.data, {columns.start, 0, 1, width * pitch}, plan.stores, 0, tile, picture);
 }
 
-// Beyond this many rows, a tile that holds them all is too narrow to read well.
-constexpr int most_rows_to_scatter(int element_bytes) {
-  return 512 / std::min(element_bytes, 4);
-}
-
-template <typename Unit, int parts>
-ScatterPlan plan_scatter(const Job<Unit, parts>& job) {
+template <typename Unit, bool split>
+Launch<Job<Unit, split>, ScatterPlan> plan_scatter(const Job<Unit, split>& job,
+                                                   const Tuning& tuning) {
   constexpr int size = per_vector<Unit>;
-  constexpr int element_bytes = Job<Unit, parts>::element_bytes;
-
+  constexpr int sector = per_sector<Unit>;
+  const int parts = job.parts();
   const int height = static_cast<int>(job.rows);
-  const int width =
-      even_side(job.cols, job.tile_budget / element_bytes / height, vector_bytes / element_bytes);
   const int pitch = height * parts;
-  const int units = width * pitch;
-  const int slack = round_up(divide_up(size - 1, parts) * pitch, size);
-  const int out_shift = worst_misalignment(job.out, units, per_sector<Unit>);
-  const LoadPlan loads =
-      plan_loads<Unit>(height, width * parts, worst_misalignment(job.in, job.in_ld, size));
-  const StorePlan stores{Divisor(divide_up(units + out_shift, size)), per_sector<Unit>};
-  const std::size_t bytes = tile_bytes<Unit>(units + 2 * slack + size);
-  return {{height, width, false}, slack, swizzle_for<Unit>(pitch), loads, stores, bytes};
-}
+  const int width = even_side(job.cols, tuning.tile_bytes / int{sizeof(Unit)} / pitch,
+                              count_to_fill(size, parts));
+  const int slack = divide_up(size - 1, parts);
 
-template <typename Unit, int parts>
-hipError_t scatter(const Job<Unit, parts>& job, hipStream_t stream) {
-  const ScatterPlan plan = plan_scatter(job);
-  hipLaunchKernelGGL(HIP_KERNEL_NAME(scatter_kernel<Unit, parts>),
-                     plan.tiling.grid(job.rows, job.cols), plan.loads.threads, plan.shared_bytes,
-                     stream, job, plan);
-  return hipGetLastError();
+  const Cover loads = cover_for<Unit>(width * parts, job.in.worst_misalignment(size));
+  const Matrices<Unit> tiles{job.out.data, width * pitch, job.out.stride};
+  const Cover stores = cover_for<Unit>(width * pitch, tiles.worst_misalignment(sector), sector);
+  const int threads =
+      std::max(loads.threads_for(height), job.out.ld > pitch ? round_up(pitch, warp_threads) : 0);
+  const Tiling tiling(job, height, width);
+  const Jump next_row(parts, pitch - parts);
+  const Swizzle swizzle = swizzle_for<Unit>(pitch);
+  const GapPlan gaps = plan_gaps<Unit>(pitch, job.out.ld, threads);
+  const ScatterPlan plan{tiling, slack, next_row, swizzle, loads, stores, Readable(job), gaps};
+  return {scatter_kernel<Unit, split>, plan, tiling.grid(job.batch), dim3(threads),
+          tile_bytes<Unit>((width + 2 * slack) * pitch + size)};
 }
 
 }  // namespace dynamic_shared::detail

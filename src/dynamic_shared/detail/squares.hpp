@@ -4,74 +4,104 @@
 
 #include <hip/hip_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "job.hpp"
+#include "tiling.hpp"
+#include "tuning.hpp"
 #include "vector.hpp"
 
 namespace dynamic_shared::detail {
 
-constexpr int squares_per_side = 16;
+constexpr int vectors_in_banks = bank_bytes / vector_bytes;
+
+template <typename Unit>
+constexpr int columns_per_round = std::min(per_vector<Unit>, square_columns_per_round);
+
+struct SquaresPlan {
+  Tiling tiling;
+  Divisor down;  // Squares in a column of the tile: a multiple of vectors_in_banks.
+};
 
 // The bound lets the compiler spend registers: a square of bytes alone takes 64.
 template <typename Unit>
 __global__ void __launch_bounds__(squares_per_side* squares_per_side, 2)
-    squares_kernel(Job<Unit, 1> job, Tiling tiling) {
+    squares_kernel(Job<Unit, false> job, SquaresPlan plan) {
   HIP_DYNAMIC_SHARED(uint4, dynamic_shared_tile)
   constexpr int size = per_vector<Unit>;
-  const std::int64_t top = tiling.top();
-  const std::int64_t left = tiling.left();
-  if (top >= job.rows || left >= job.cols) return;  // The whole block leaves.
-  const int height = extent(top, tiling.height, job.rows);
-  const int width = extent(left, tiling.width, job.cols);
-  const int x = static_cast<int>(threadIdx.x);
-  const int y = static_cast<int>(threadIdx.y);
+  constexpr int columns = columns_per_round<Unit>;
+  const auto [matrix, top, left] = plan.tiling.corner();
+  if (matrix >= job.batch || top >= job.rows) return;  // The whole block leaves.
+  const int height = extent(top, plan.tiling.height, job.rows);
+  const int width = extent(left, plan.tiling.width, job.cols);
 
-  // A row of the tile is a column of the input. Eight vectors fill the banks, so the XOR gives
-  // eight neighbouring squares a set of banks each.
-  const auto slot = [&](unsigned col, unsigned vector) {
+  // A line of the tile is a column of the input. The XOR gives neighbouring squares other banks.
+  const auto slot = [&](unsigned line, unsigned vector) {
     return reinterpret_cast<Unit*>(
-        &dynamic_shared_tile[col * squares_per_side + (vector ^ (col / size % 8))]);
+        &dynamic_shared_tile[line * plan.down.value +
+                             (vector ^ line / columns % vectors_in_banks)]);
   };
 
-  if (y * size < height && x * size < width) {
-    const Unit* in = job.in + (top + y * size) * job.in_ld + left + x * size;
-    Vector<Unit> square[size];
+  // Neighbouring threads load along the input's rows, and store along the output's.
+  const int x = static_cast<int>(threadIdx.x);
+  const int y = static_cast<int>(threadIdx.y);
+  const int across = static_cast<int>(blockDim.x);
+  const int first_line = plan.down.divide(y * across + x);
+  const int vector = y * across + x - first_line * plan.down.value;
+  const bool has_square = y * size < height && x * size < width;
+
+  Vector<Unit> square[size];
+  if (has_square) {
+    const Unit* in = job.in.data + job.in.row_start(matrix, top + y * size) + left + x * size;
 #pragma unroll
-    for (int row = 0; row < size; ++row) square[row] = load_vector(in + row * job.in_ld);
-#pragma unroll
-    for (int col = 0; col < size; ++col) {
-      Vector<Unit> column{};
-#pragma unroll
-      for (int row = 0; row < size; ++row) column.put(row, square[row].get(col));
-      store_vector(slot(x * size + col, y), column);
-    }
+    for (int row = 0; row < size; ++row) square[row] = load_vector(in + row * job.in.ld);
   }
-  __syncthreads();
+  Unit* const out = job.out.data + job.out.row_start(matrix, left) + top;
 #pragma unroll
-  for (int step = 0; step < size; ++step) {
-    const int col = y + step * squares_per_side;
-    if (col < width && x * size < height) {
-      store_vector(job.out + (left + col) * job.out_ld + top + x * size, load_vector(slot(col, x)));
+  for (int done = 0; done < size; done += columns) {
+    if (done > 0) __syncthreads();
+    if (has_square) {
+#pragma unroll
+      for (int col = 0; col < columns; ++col) {
+        Vector<Unit> column{};
+#pragma unroll
+        for (int row = 0; row < size; ++row) column.put(row, square[row].get(done + col));
+        store_vector(slot(x * columns + col, y), column);
+      }
+    }
+    __syncthreads();
+#pragma unroll
+    for (int step = 0; step < columns; ++step) {
+      const unsigned line = first_line + step * across;
+      const int col = line / columns * size + done + line % columns;
+      if (col < width && vector * size < height) {
+        store_vector(out + col * job.out.ld + vector * size, load_vector(slot(line, vector)));
+      }
     }
   }
 }
 
 template <typename Unit>
-hipError_t squares(const Job<Unit, 1>& job, hipStream_t stream) {
-  constexpr int side = squares_per_side * per_vector<Unit>;
-  constexpr int bytes = side * side * sizeof(Unit);
-  if constexpr (bytes > 48 * 1024) {
-    // On every call, since the opt-in is per device; always the same, since host threads share it.
-    const hipError_t status =
-        hipFuncSetAttribute(reinterpret_cast<const void*>(squares_kernel<Unit>),
-                            hipFuncAttributeMaxDynamicSharedMemorySize, bytes);
-    if (status != hipSuccess) return status;
-  }
-  const Tiling tiling{side, side, job.across_first()};
-  hipLaunchKernelGGL(squares_kernel<Unit>, tiling.grid(job.rows, job.cols),
-                     dim3(squares_per_side, squares_per_side), bytes, stream, job, tiling);
-  return hipGetLastError();
+bool suits_squares(const Job<Unit, false>& job, const Tuning& tuning) {
+  constexpr int size = per_vector<Unit>;
+  const int alignment = std::max(tuning.squares_alignment_bytes, vector_bytes);
+  return (job.rows | job.cols) % size == 0 &&
+         std::min(job.rows, job.cols) >= vectors_in_banks * size &&
+         job.in.rows_start_on(alignment) && job.out.rows_start_on(alignment);
+}
+
+template <typename Unit>
+Launch<Job<Unit, false>, SquaresPlan> plan_squares(const Job<Unit, false>& job) {
+  constexpr int size = per_vector<Unit>;
+  const int down = even_side(job.rows / size, squares_per_side, vectors_in_banks);
+  const int across = even_side(job.cols / size, squares_per_side, vectors_in_banks);
+  const Tiling tiling(job, down * size, across * size);
+  return {squares_kernel<Unit>,
+          {tiling, Divisor(down)},
+          tiling.grid(job.batch),
+          dim3(across, down),
+          down * across * columns_per_round<Unit> * vector_bytes};
 }
 
 }  // namespace dynamic_shared::detail

@@ -1,11 +1,12 @@
-// The tile in dynamic shared memory, and the two directions in which a vector can lie in it.
+// The tile in dynamic shared memory, and the layouts in which a run of device memory can lie in it.
 #pragma once
 
 #include <hip/hip_runtime.h>
 
-#include <cstddef>
+#include <cstdint>
 
-#include "job.hpp"
+#include "arithmetic.hpp"
+#include "tuning.hpp"
 #include "vector.hpp"
 
 namespace dynamic_shared::detail {
@@ -18,13 +19,48 @@ struct Along {
   }
 };
 
-// Run number `run` is a column of the tile.
-template <int parts>
+// After every `period` units of a run, their place jumps `distance` further.
+template <typename Index>
+struct Jump {
+  Jump(int units, Index by) : period(units), distance(by) {
+    for (int unit = units; unit < vector_bytes; unit += units) pattern |= 1U << unit;
+  }
+
+  // The sum of the jumps up to `unit`.
+  [[nodiscard]] __device__ Index before(int unit) const {
+    return static_cast<unsigned>(period.divide(unit)) * distance;
+  }
+
+  // Bit k says whether a jump follows unit first + k. So one division serves a whole vector.
+  [[nodiscard]] __device__ unsigned after(int first) const {
+    const int due = min((period.divide(first) + 1) * period.value - first - 1, vector_bytes);
+    return (pattern << due) + (1U << due);
+  }
+
+  Divisor period;
+  Index distance;
+  unsigned pattern = 0;  // The later jumps in a vector, counted from its first.
+};
+
+// Run number `run` is a column of the tile, from row `lead` on. It may reach back into those rows.
+template <bool split>
 struct Across {
-  int origin, pitch;
+  int origin, lead;
+  Jump<int> next_row;  // After the last part of each element.
+
   [[nodiscard]] __device__ int index(int run, int unit) const {
-    const int part = unit & (parts - 1);  // Unlike %, right for a negative unit too.
-    return origin + (unit - part) / parts * pitch + run * parts + part;
+    if constexpr (!split) return origin + run + (lead + unit) * (1 + next_row.distance);
+    const int parts = next_row.period.value;
+    return origin + (run + lead) * parts + unit + next_row.before(lead * parts + unit);
+  }
+
+  [[nodiscard]] __device__ unsigned jumps_after(int first) const {
+    return split ? next_row.after(lead * next_row.period.value + first) : ~0U;
+  }
+
+  // From unit first + k to the next.
+  [[nodiscard]] __device__ int step(int first, int k) const {
+    return (jumps_after(first) >> k & 1) != 0 ? 1 + next_row.distance : 1;
   }
 };
 
@@ -35,21 +71,32 @@ struct Swizzle {
   int shift, mask;
 };
 
-template <typename Unit>
+// Down a column of `split` elements, those threads are any number of rows apart, so only factors
+// beyond a vector's count.
+template <typename Unit, bool split = false>
 Swizzle swizzle_for(int pitch) {
+  if (split) pitch /= power_of_two_in(pitch, per_vector<Unit>);
   // Each factor of two in the pitch halves the banks that those threads reach.
   const int twos = __builtin_ctz(static_cast<unsigned>(pitch));
   const int word_bytes = sizeof(Word<Unit>);
   const int first_differing_bit = twos < 3 ? 7 : 4 + twos;
-  const int crowded_bytes = twos < 3 ? vector_bytes << twos : 128;
+  const int crowded_bytes = twos < 3 ? vector_bytes << twos : bank_bytes;
   return {first_differing_bit - __builtin_ctz(word_bytes),
           (crowded_bytes - word_bytes) / int{sizeof(Unit)}};
 }
 
-// The swizzle moves words within 128 bytes, so the last 128 must be there whole.
+// The swizzle moves words within a row of banks, so the last such row must be there whole.
 template <typename Unit>
-std::size_t tile_bytes(int units) {
-  return static_cast<std::size_t>(round_up(units * int{sizeof(Unit)}, 128));
+int tile_bytes(int units) {
+  return round_up(units * int{sizeof(Unit)}, bank_bytes);
+}
+
+// For a picture of rows that lie `ld` apart. No two rows share a vector, and the pitch equals `ld`
+// modulo a vector, so that an aligned vector stays aligned in the tile.
+template <typename Unit>
+int pitch_for(int row_length, std::int64_t ld) {
+  const int least = row_length + per_vector<Unit> - 1;
+  return least + static_cast<int>((ld - least) & (per_vector<Unit> - 1));
 }
 
 template <typename Unit>
@@ -80,20 +127,26 @@ class Tile {
     return vector;
   }
 
-  template <int parts>
-  __device__ void write(Across<parts> layout, int run, int first,
-                        const Vector<Unit>& vector) const {
+  // In any other layout they move one by one.
+  template <typename Layout>
+  __device__ void write(Layout layout, int run, int first, const Vector<Unit>& vector) const {
+    int index = layout.index(run, first);
 #pragma unroll
     for (int k = 0; k < per_vector<Unit>; ++k) {
-      (*this)[layout.index(run, first + k)] = vector.get(k);
+      (*this)[index] = vector.get(k);
+      index += layout.step(first, k);
     }
   }
 
-  template <int parts>
-  [[nodiscard]] __device__ Vector<Unit> read(Across<parts> layout, int run, int first) const {
+  template <typename Layout>
+  [[nodiscard]] __device__ Vector<Unit> read(Layout layout, int run, int first) const {
     Vector<Unit> vector{};
+    int index = layout.index(run, first);
 #pragma unroll
-    for (int k = 0; k < per_vector<Unit>; ++k) vector.put(k, (*this)[layout.index(run, first + k)]);
+    for (int k = 0; k < per_vector<Unit>; ++k) {
+      vector.put(k, (*this)[index]);
+      index += layout.step(first, k);
+    }
     return vector;
   }
 

@@ -7,11 +7,12 @@
 #include <cstring>
 #include <type_traits>
 
+#include "tuning.hpp"
+#include "vendor.hpp"
+
 namespace dynamic_shared::detail {
 
 constexpr int vector_bytes = 16;  // The widest load or store.
-constexpr int sector_bytes = 32;  // The smallest piece of device memory that is written whole.
-constexpr int burst_bytes = 256;  // Writes are fastest in aligned pieces of this size.
 
 template <typename Unit>
 constexpr int per_vector = vector_bytes / int{sizeof(Unit)};
@@ -46,10 +47,14 @@ struct alignas(vector_bytes) Vector {
   Word<Unit> words[per_vector<Word<Unit>>];
 };
 
+// Ragged tiles share lines of the cache with their neighbours, so they gain from fetching more.
+enum class Fetch { usual, more };
+
 // Through one 128-bit integer: nvcc can split the store of a struct, even a uint4, into four.
 template <typename Unit>
-__device__ Vector<Unit> load_vector(const Unit* address) {
-  const __uint128_t bits = *reinterpret_cast<const __uint128_t*>(address);
+__device__ Vector<Unit> load_vector(const Unit* address, Fetch fetch = Fetch::usual) {
+  const auto* const source = reinterpret_cast<const __uint128_t*>(address);
+  const __uint128_t bits = fetch == Fetch::more ? load_fetching_more(source) : *source;
   Vector<Unit> vector;
   memcpy(&vector, &bits, vector_bytes);
   return vector;
@@ -64,23 +69,10 @@ __device__ void store_vector(Unit* address, const Vector<Unit>& vector) {
 
 // How many units matrix[position] lies past a multiple of `boundary` units, a power of two.
 template <typename Unit>
-__host__ __device__ int misalignment(const Unit* matrix, std::int64_t position, int boundary) {
+__device__ int misalignment(const Unit* matrix, std::int64_t position, int boundary) {
   const auto origin =
       static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(matrix) / sizeof(Unit));
   return static_cast<int>((origin + static_cast<unsigned>(position)) & (boundary - 1));
-}
-
-// The furthest that any row of a matrix can start past a multiple of `boundary` units.
-template <typename Unit>
-int worst_misalignment(const Unit* matrix, std::int64_t ld, int boundary) {
-  const auto steps = static_cast<int>(ld % boundary) | boundary;
-  const int step = steps & -steps;
-  return boundary - step + misalignment(matrix, 0, step);
-}
-
-template <typename Unit>
-bool rows_start_on(const Unit* matrix, std::int64_t ld, int bytes) {
-  return worst_misalignment(matrix, ld, bytes / int{sizeof(Unit)}) == 0;
 }
 
 }  // namespace dynamic_shared::detail

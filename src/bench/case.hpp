@@ -1,0 +1,55 @@
+// One call of the library: [batch][rows][cols][inner] elements become [batch][cols][rows][inner].
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "support/shape.hpp"
+
+struct Case {
+  std::size_t element_bytes;
+  Shape shape;
+  std::size_t offset = 0;  // Elements from the start of each allocation to its first matrix.
+  std::size_t batch = 1, inner = 1;
+  std::size_t out_gap = 0;  // Elements after each row of the output.
+  bool in_place = false;
+
+  [[nodiscard]] std::size_t out_ld() const { return shape.rows + out_gap; }
+  [[nodiscard]] std::size_t bytes() const {
+    return batch * shape.elements() * inner * element_bytes;
+  }
+  [[nodiscard]] std::size_t out_bytes() const { return bytes() / shape.rows * out_ld(); }
+  [[nodiscard]] bool small() const { return bytes() <= (std::size_t{16} << 20); }
+
+  [[nodiscard]] std::string kind() const {
+    if (small()) return "small";
+    if (out_gap > 0) return "gaps";
+    if (inner > 1) return "swap";
+    const bool aligned = (shape.rows | shape.cols | offset) * element_bytes % 128 == 0;
+    const std::string rows = aligned ? "aligned" : "ragged";
+    if (in_place) return "in-place-" + rows;
+    if (batch > 1) return "batch-" + rows;
+    return shape.rows < 32 || shape.cols < 32 ? "narrow" : rows;
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string text = shape.text();
+    if (batch > 1 || inner > 1) text = std::to_string(batch) + " x " + text;
+    if (inner > 1) text += " x " + std::to_string(inner);
+    if (out_gap > 0) text += ", out_ld " + std::to_string(out_ld());
+    if (offset > 0) text += ", offset " + std::to_string(offset);
+    return text;
+  }
+};
+
+inline Case batched(std::size_t bytes, std::size_t batch, Shape shape, std::size_t inner = 1) {
+  return {bytes, shape, 0, batch, inner};
+}
+
+inline Case with_gaps(std::size_t bytes, Shape shape, std::size_t out_ld) {
+  return {bytes, shape, 0, 1, 1, out_ld - shape.rows};
+}
+
+inline Case in_place(std::size_t bytes, std::size_t side) {
+  return {bytes, {side, side}, 0, 1, 1, 0, true};
+}

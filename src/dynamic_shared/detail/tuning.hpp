@@ -1,0 +1,145 @@
+// Every value that was chosen for speed, on an H100. Keep boundaries and alignments powers of two:
+// then no value makes a result wrong. A tile too large for a block fails to launch, and the test
+// EveryPlanFitsABlock finds those. After a change, run `make bench` and `make bench ARGS=--sweep`.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace dynamic_shared::detail {
+
+// The hardware. These are powers of two.
+constexpr int sector_bytes = 32;  // The smallest piece of device memory that is written whole.
+constexpr int line_bytes = 128;   // A cache line.
+constexpr int bank_bytes = 128;   // All the banks of shared memory, once each.
+constexpr int warp_threads = 32;  // Only rounds the size of a block, so any warp size is served.
+
+// A thread issues all its vector loads before it waits for the first. More would need registers
+// that cost as many threads as they save.
+constexpr int loads_per_thread = 4;
+
+// Two blocks of these sizes should fit a processor, which sets each kernel's registers. Bytes take
+// the most instructions and want every thread, where they can have them without spilling.
+constexpr int stack_threads = 768;
+template <typename Unit>
+constexpr int gather_threads = sizeof(Unit) == 1 ? 1024 : 768;
+template <typename Unit, bool split>
+constexpr int scatter_threads = split ? 768 : gather_threads<Unit>;
+
+// Only bytes repay a second, leaner build of a kernel for its commonest case.
+template <typename Unit>
+constexpr bool has_lean_kernels = sizeof(Unit) == 1;
+
+// Single units that a thread loads before it waits: as many as fit without spilling registers.
+constexpr int stack_unit_loads = 4;
+template <typename Unit, bool split>
+constexpr int mirror_unit_loads = sizeof(Unit) > 2             ? 2
+                                  : sizeof(Unit) == 2 || split ? 4
+                                                               : 8;
+
+// In place, a block holds two tiles, and more blocks would leave too little room for the L1 cache.
+constexpr int mirror_threads = 512;
+
+// A multiple of 8. Oblong tiles lose 0.01 to 0.03.
+constexpr int squares_per_side = 16;
+
+// Bytes would need a tile of 64 KiB, which some GPUs lack, so they pass through in two rounds.
+constexpr int square_columns_per_round = 8;
+
+// 64 bytes in flight for each thread, or as many units as it has registers for.
+constexpr int direct_threads = 256;
+template <typename Unit>
+constexpr int direct_loads = std::min(16, 64 / int{sizeof(Unit)});
+
+// In a shorter run, most vectors are cut by its ends.
+constexpr int shortest_run_bytes = 64;
+
+// A matrix of at most this many tiles across is cut evenly, into tiles up to half as wide again.
+constexpr int few_tiles = 8;
+constexpr int widest_tile(int usual_width) {
+  return usual_width * 3 / 2;
+}
+
+// Blocks that walk down the input write adjacent output, which memory likes best. But in a tall
+// matrix of short rows, walking across keeps what neighbouring blocks share in the cache.
+constexpr bool walk_across(std::int64_t rows, std::int64_t cols, std::int64_t element_bytes) {
+  return cols * element_bytes <= 16384 && rows / 8 >= cols;
+}
+
+// Output rows with gaps that hold too few whole vectors to be worth gathering.
+constexpr bool scatter_despite_gaps(std::int64_t row_bytes, std::int64_t gap_bytes) {
+  return row_bytes <= 32 || (row_bytes <= 64 && gap_bytes <= 16);
+}
+
+// A sector that is partly written must be read first. A warp's store of small units covers too few
+// sectors to keep those reads going, so they are fetched ahead. For wider units that loses 0.07.
+template <typename Unit>
+constexpr bool prefetch_output = sizeof(Unit) < 4;
+
+// The values that depend on the call.
+struct Tuning {
+  int tile_bytes, least_tile_bytes;
+  int direct_above_bytes;
+  int squares_alignment_bytes;
+  int stack_below_bytes;
+  int scatter_rows;
+  int gather_width, gather_height, gather_boundary_bytes, gather_band_bytes;
+  bool gather_shifts;
+  int mirror_side;
+};
+
+// `aligned` says that the output's rows start on cache lines.
+inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, bool aligned) {
+  Tuning tuning{};
+
+  // A small job gets small tiles, so that there are enough to occupy the whole GPU. A large one
+  // needs 16 KiB in each to keep enough loads going. With its slack, no tile needs an opt-in.
+  tuning.tile_bytes = static_cast<int>(std::clamp<std::int64_t>(total_bytes / 1024, 8192, 32768));
+  tuning.least_tile_bytes = std::min(tuning.tile_bytes, 16384);
+  const bool small_job = tuning.tile_bytes < 16384;
+
+  // A shifted tile needs up to 33 elements. Beyond that, an element can go without a tile, unless
+  // it moves in single bytes, which are slow that way.
+  tuning.gather_shifts = element_bytes <= 1024;
+  tuning.direct_above_bytes = element_bytes % 2 == 0 ? 1024 : 16384;
+  if (element_bytes > tuning.direct_above_bytes) return tuning;
+  const auto bytes = static_cast<int>(element_bytes);
+  const bool one_unit = 16 % bytes == 0;
+
+  // Gathering wide elements is cheap, so for them squares win only where no tile is ragged.
+  tuning.squares_alignment_bytes = bytes < 4 ? sector_bytes : 256;
+
+  // From here on a matrix keeps a block busy alone, and the other kernels index more cheaply.
+  tuning.stack_below_bytes = one_unit ? 4096 : 12288;
+
+  // With more rows, a tile that holds them all is too narrow to read well.
+  tuning.scatter_rows = std::min(bytes < 3 ? 320 : 128, 2048 / bytes);
+
+  // A tile one line wide lets more of the input's columns be under way together. Other sizes of
+  // element have no such width, and gain more from long rows. Bytes have a halo of up to 31 rows,
+  // and need height to make up for it.
+  tuning.gather_width = std::max((one_unit ? line_bytes : 384) / bytes, 1);
+  tuning.gather_height = bytes == 1 ? 224 : one_unit ? 128 : 32;
+  if (small_job) tuning.gather_width = std::clamp(512 / bytes, 1, 128);
+
+  // Where the halo is cheap, a boundary wider than a sector pays a little more.
+  tuning.gather_boundary_bytes = bytes % 4 == 0 ? 64 : sector_bytes;
+  if (aligned && one_unit && bytes >= 4) {
+    tuning.gather_boundary_bytes = 256;
+    tuning.gather_width = std::min(64, 512 / bytes);
+    tuning.gather_height = 64;
+  }
+
+  // Blocks turn back to the top after this much of a column of tiles, while the sectors that it
+  // shares with the next column are still in the cache.
+  tuning.gather_band_bytes = 3 << 20;
+
+  // The largest pair of tiles that needs no opt-in, since their edges are what costs. Aligned rows
+  // do better still with sides that stay on lines.
+  int side = 128;
+  while (side * side * bytes > 18 * 1024) side -= aligned ? side / 2 : side > 16 ? 16 : 1;
+  tuning.mirror_side = side;
+  return tuning;
+}
+
+}  // namespace dynamic_shared::detail
