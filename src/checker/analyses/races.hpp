@@ -78,9 +78,9 @@ class Races : public Analysis {
   void transfer(const Access& access, bool host_waits) {
     if (streams.first_unsure(streams.stream()) != streams.upcoming())
       compare(access, streams.stream(), "this call");
-    // Nearly all later work waits for the default stream, so its copies are spared a record.
+    // Most copies are spared a record, which would take more memory than their bytes.
     if (host_waits ||
-        (streams.in_default_stream() && access.region->kind != Region::Kind::host_visible))
+        (streams.all_wait_for_it() && access.region->kind != Region::Kind::host_visible))
       return;
     Shadow& shadow = shadows_[*access.region];
     shadow.fit(access);

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154  # The variables come from kernelcheck.
 # Boils the compiler's messages down to the user's own lines.
 
 # refusal MESSAGE: prints the out-of-scope feature that the message is about, if there is one.

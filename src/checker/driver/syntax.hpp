@@ -74,12 +74,12 @@ inline Declaration parse_declaration(const Tokens& t, Index i) {
       return function(i);
     } else if (t.is(i, "<")) {
       i = after_angles(t, i);
-    } else if (t.is(i, {"(", "{"}) && (name == 0 || name == first)) {  // A lambda.
-      return function(i);
+
     } else if (t.is(i, "(") && t.is(i + 1, "*")) {  // A pointer to a function or an array.
       for (name = i + 2; t.is_word(name + 1);) ++name;
       i = t.next(t.next(i));
-    } else if (t.is(i, "(") && (t.is_word(i + 1) || t.is(i + 1, {")", "::", "[", "."}))) {
+    } else if ((t.is(i, "{") && name == first) ||  // A lambda without parameters.
+               (t.is(i, "(") && (t.is_word(i + 1) || t.is(i + 1, {")", "::", "[", "."})))) {
       return function(i);
     } else if (t.is(i, "=")) {
       while (!t.is(i, {",", ";", "}", ""}))

@@ -28,7 +28,7 @@ struct SlotTable {
 
   explicit SlotTable(Span of)
       : span(of),
-        slots(pointer_to<Region*>(reserve((of.bytes / slot_bytes + 1) * sizeof(Region*)))) {}
+        slots(pointer_to<Region*>(reserve((of.bytes / slot_bytes + 1) * sizeof(Address)))) {}
 
   [[nodiscard]] Region*& at(Address address) const {
     return slots[(address - span.start) / slot_bytes];

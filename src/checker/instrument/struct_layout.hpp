@@ -33,7 +33,8 @@ class StructLayouts {
       mark(pointer.type, 0, needed);
       if (std::find(needed.begin() + bytes, needed.end(), true) == needed.end()) return needed;
     }
-    return std::vector<bool>(bytes, true);
+    std::vector<bool> all(bytes, true);
+    return all;
   }
 
  private:

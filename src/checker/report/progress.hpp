@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cinttypes>
 #include <cstdio>
 
 #include "../analyses/analysis.hpp"
@@ -19,9 +20,8 @@ class Progress : public Analysis {
     next_ = Clock::now() + std::chrono::milliseconds(200);
     shown_ = true;
     // The cursor goes back, so that whatever comes next is written over it.
-    std::fprintf(stderr, "\033[K%s: block %llu of %llu\r", running.kernel,
-                 static_cast<unsigned long long>(block_number() + 1),
-                 static_cast<unsigned long long>(count_of(gridDim)));
+    std::fprintf(stderr, "\033[K%s: block %" PRIu64 " of %" PRIu64 "\r", running.kernel,
+                 block_number() + 1, count_of(gridDim));
   }
 
   void launch_ends() {

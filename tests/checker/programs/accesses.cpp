@@ -6,13 +6,13 @@
 
 struct Pair {
   float a, b;
-  __device__ float sum() const { return a + b; }
+  [[nodiscard]] __device__ float sum() const { return a + b; }
 };
 struct Row {
   float values[8];
 };
 struct Shape {
-  __device__ virtual float area(Pair sides) const { return sides.a * sides.b; }
+  [[nodiscard]] __device__ virtual float area(Pair sides) const { return sides.a * sides.b; }
 };
 
 __device__ Pair operator-(Pair left, Pair right) {

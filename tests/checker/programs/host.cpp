@@ -213,4 +213,14 @@ HOST_CASE(copy_overtakes_a_stream) {
   hipMemcpy(&host, data, sizeof host, hipMemcpyDeviceToHost);
 }
 
+__global__ void increment(int* data) {
+  // finds: race on global memory
+  ++*data;
+}
+HOST_CASE(stream_overtakes_a_fill) {
+  hipStream_t stream = nullptr;
+  hipStreamCreateWithFlags(&stream, hipStreamNonBlocking);
+  hipLaunchKernelGGL(increment, 1, 1, 0, bad ? stream : nullptr, zeros());
+}
+
 CASES_MAIN

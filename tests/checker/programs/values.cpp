@@ -123,7 +123,7 @@ HOST_CASE(copied_too_little) {
 
 __global__ void read_managed(int* out, const char* text) {
   // finds: uninitialised read of global memory
-  out[threadIdx.x] = text[threadIdx.x];
+  out[threadIdx.x] = static_cast<unsigned char>(text[threadIdx.x]);
 }
 HOST_CASE(managed_garbage) {
   char* text = nullptr;

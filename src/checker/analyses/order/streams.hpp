@@ -50,7 +50,11 @@ class StreamOrder {
 
   [[nodiscard]] const Known& stream() const { return queues_[current_].known; }
   [[nodiscard]] const Known& host() const { return host_; }
-  [[nodiscard]] bool in_default_stream() const { return current_ == 0; }
+  // Whether all later work waits for the current stream's, as far as can be told yet.
+  [[nodiscard]] bool all_wait_for_it() const {
+    return current_ == 0 &&
+           std::all_of(queues_.begin(), queues_.end(), [](const Queue& q) { return q.blocking; });
+  }
   [[nodiscard]] bool idle() const { return stretches_.empty(); }
   [[nodiscard]] Serial upcoming() const { return serial_ + 1; }
 

@@ -57,7 +57,9 @@ inline hipError_t take_kernel_error() {
 }
 
 HIP_CPU_CORE Stream* new_stream(unsigned flags) {
-  return Handles<Stream>::all().create(flags);
+  Stream* const stream = Handles<Stream>::all().create(flags);
+  if constexpr (observed) observer::work_enqueued(stream);
+  return stream;
 }
 HIP_CPU_CORE Event* new_event(unsigned flags) {
   return Handles<Event>::all().create(flags);
