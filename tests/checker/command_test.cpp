@@ -32,10 +32,20 @@ __global__ void pair(Pair p, int* none, int more = 1) { total += p.b * more + (n
 __global__ void owner(Owner o) { total += __half2int_rn(__int2half_rn(*o.value)); }
 template <typename F> __global__ void apply(F f) { f(); }
 auto pick(int) { return one; }
+int link;
+__global__ void odd_syntax() {
+  __shared__ union { int i[4]; float f[4]; } u;
+  struct Two { int v[2]; } two = {{1, 2}};
+  const auto [a, b] = Pair{1, 2};
+  int w[2] = {a, b};
+  for (int i = 0; a * w[i] < 2; ++i) u.i[0] = two.v[i];
+  total += u.i[0];
+}
 int main() {
   constexpr int n = 3;
   k<n<1<<4><<<1, 1>>>();
   pick(0)<<<1, 1>>>();
+  if (link) ; else(*odd_syntax)<<<1, 1>>>();
   one << <1, 1 >> > ();
   n > 0 ? one<<<1, 1, 0, 0>>>() : one<<<1, 1, 0, NULL>>>();
   pair<<<{1, 1}, 1>>>({0, 1}, NULL, 1);
@@ -48,11 +58,13 @@ int main() {
 })",
                                      "", "my program.cu");
   expect_clean(outcome);
-  EXPECT_CONTAINS(outcome.out, "9 cudaSuccess\n");
+  EXPECT_CONTAINS(outcome.out, "10 cudaSuccess\n");
 }
 
 TEST(CheckerCommand, BuildsSeveralFilesWithACompilersOptions) {
   const TemporaryFolder folder;
+  static_cast<void>(
+      folder.write("c.c", "#include <stdlib.h>\nint* two(void) { return malloc(8); }"));
   fs::create_directory(folder.path / "my headers");
   static_cast<void>(folder.write("my headers/k.cuh", "void launch(int* out);\n"));
   static_cast<void>(folder.write(
@@ -60,14 +72,14 @@ TEST(CheckerCommand, BuildsSeveralFilesWithACompilersOptions) {
       "__global__ void k(int* out) { out[N] = 1; }\nvoid launch(int* out) { k<<<1, 1>>>(out); }"));
   static_cast<void>(folder.write("main.cpp", R"(#include <cuda_runtime.h>
     #include <k.cuh>
-    consteval int bytes() { return 8; }
-    int main(int, char** argv) { int* out; cudaMalloc(&out, bytes()); launch(out); cudaFree(out + 1); puts(argv[1]); })"));
-  const Outcome outcome =
-      check("-I 'my headers' -DN=2 -std=c++20 -lm -lcudart k.cu main.cpp -- '--a b'", folder.path);
+    extern "C" int* two(); consteval int bytes() { return 8; }
+    int main(int, char** argv) { int* out; cudaMalloc(&out, bytes()); launch(out); cudaFree(out + 1); puts(argv[1]); free(two()); })"));
+  const Outcome outcome = check(
+      "-I 'my headers' -DN=2 -std=c++20 -lm -lcudart k.cu main.cpp c.c -- '--a b'", folder.path);
   EXPECT_EQ(outcome.status, 1);
   EXPECT_CONTAINS(outcome.out, "--a b\n");
   EXPECT_CONTAINS(outcome.err, "k.cu:1: error: global access out of bounds");
-  EXPECT_CONTAINS(outcome.err, "main.cpp:4: error: HIP call misused");
+  EXPECT_CONTAINS(outcome.err, "main.cpp:4: error: API call misused");
 }
 
 TEST(CheckerCommand, GivesTheSameFindingsHoweverTheFileIsSaved) {
@@ -150,6 +162,12 @@ TEST(CheckerCommand, AProgramThatFailsByItselfExitsWith3) {
   const Outcome crashed = check_text("int main(int argc, char**) {\n  assert(argc == 0);\n}");
   EXPECT_EQ(crashed.status, 3);
   EXPECT_CONTAINS(crashed.err, "my program.cpp:2: the program crashed in host code");
+}
+
+TEST(CheckerCommand, AKernelCalledAsAFunctionIsAFinding) {
+  const Outcome outcome = check_text("__global__ void k() {}\nint main() {\n  k();\n}");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_CONTAINS(outcome.err, "my program.cpp:3: error: kernel called without a launch");
 }
 
 TEST(CheckerCommand, TheTimeLimitAndCtrlCSayWhereTheProgramWas) {

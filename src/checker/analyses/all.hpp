@@ -12,6 +12,7 @@
 #include "launch_limits.hpp"
 #include "races.hpp"
 #include "traffic.hpp"
+#include "unset_locals.hpp"
 #include "unwritten.hpp"
 #include "waiting.hpp"
 
@@ -20,7 +21,7 @@ namespace checker {
 // Traffic may let other threads run before an access, so it precedes those that record one. A
 // barrier or race that is at fault comes before the unwritten reads that it would explain.
 inline std::tuple<LaunchLimits, Indices, Bounds, HostAndDevice, Traffic, Barriers, Races, Aliasing,
-                  Unwritten, Waiting, Progress>
+                  Unwritten, UnsetLocals, Waiting, Progress>
     analyses;
 
 template <typename Event>

@@ -16,7 +16,7 @@ struct Form {
   Action action;
   bool is_range = false;  // A memcpy or a struct, which a GPU moves in several instructions.
   bool is_volatile = false;
-  bool ignores_old_value = false;  // Of an atomic.
+  hip_cpu::AtomicKind atomic = hip_cpu::AtomicKind::update;
 };
 
 struct Access : Form {
@@ -62,6 +62,8 @@ struct Analysis {
   // A kernel's access, just before it happens. A stray one lies in no usable region.
   void access(const Access& /*access*/) {}
   void stray_access(const Access& /*access*/) {}
+  // To the thread's own stack, while it has a variable there that the rewriter marked.
+  void local_access(const void* /*instruction*/, Span /*bytes*/, Action /*action*/) {}
   // The host's own access to a region, and one side of a copy or fill that it asked for.
   void host_access(const Access& /*access*/) {}
   void transfer(const Access& /*access*/, bool /*host_waits*/) {}

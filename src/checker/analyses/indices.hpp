@@ -22,12 +22,15 @@ class Indices : public Analysis {
     accesses_since_ = 0;
   }
 
-  void local_access(const void* instruction, Address address, std::size_t bytes, Action action) {
-    for (const auto& [array, name] : running.thread->arrays) {
+  void local_access(const void* instruction, Span touched, Action action) {
+    const auto [address, bytes] = touched;
+    for (const LocalVariable& local : running.thread->locals) {
+      const Span& array = local.span;
       const Span guarded{array.start - kernelcheck::guard_bytes,
                          array.bytes + 2 * kernelcheck::guard_bytes};
-      if (!guarded.holds(address) || array.holds(address, bytes)) continue;
-      const Region region{Region::Kind::device, array, std::string("local array '") + name + "'"};
+      if (!local.is_array || !guarded.holds(address) || array.holds(address, bytes)) continue;
+      const Region region{Region::Kind::device, array,
+                          std::string("local array '") + local.name + "'"};
       const Access access{{action}, running.site_of(instruction), address, bytes, &region};
       pending_ = {sites.line(access.site),
                   kind,

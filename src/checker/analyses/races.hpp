@@ -22,6 +22,7 @@ class Races : public Analysis {
   }
   void block_begins() {
     serial_ = streams.next_serial();
+    used_global_atomic_ = false;
     block_.block_begins();
     hand_offs_.block_begins();
   }
@@ -53,6 +54,7 @@ class Races : public Analysis {
     const std::size_t end = shadow.cell_at(access.offset() + access.bytes);
     for (std::size_t cell = shadow.cell_at(access.offset()); cell < end; ++cell)
       touch(access, now, shadow, cell);
+    if (access.action == Action::atomic) note_atomic(access, shadow);
     if (access.action == Action::atomic || (fenced && access.action == Action::store)) {
       hand_offs_.release(access.address, serial_);
     } else if (access.action == Action::store && !access.region->shared()) {
@@ -135,6 +137,17 @@ class Races : public Analysis {
     }
   }
 
+  // A compare-and-swap loop begins with a plain load, whose value is only a first guess.
+  void note_atomic(const Access& access, Shadow& shadow) {
+    used_global_atomic_ |= !access.region->shared();
+    for (const int layer : {Shadow::first_load, Shadow::latest_load}) {
+      if (access.atomic != hip_cpu::AtomicKind::compare || !shadow.has(layer)) continue;
+      const Touch& load = shadow.at(layer, shadow.cell_at(access.offset()));
+      if (load.serial == serial_ && load.thread == running.number && load.clock == block_.now())
+        guesses_.insert(load.site);
+    }
+  }
+
   static Action action_in(int layer) {
     return layer == Shadow::store         ? Action::store
            : layer < Shadow::first_atomic ? Action::load
@@ -160,14 +173,16 @@ class Races : public Analysis {
     if (reported_.count(pair_of(access.site, other.site)) > 0 ||
         is_signal(access, now, other, layer, is_lock))
       return;
-    Race race{access, running.number, other, action_in(layer), block_.last_barrier()};
+    Race race{access,           running.number,        other,
+              action_in(layer), block_.last_barrier(), used_global_atomic_};
     if (other.serial >= first_block_) race.other_block = other.serial - first_block_;
     if (layer == Shadow::store && access.action == Action::load && shadow.has(Shadow::first_load)) {
       const Touch& load = shadow.at(Shadow::first_load, cell);
       race.writer_read_here =
           load.site == now.site && load.thread == other.thread && load.serial == other.serial;
     }
-    if (!race.both_store() && !race.writer_read_here) return report(race);
+    if (race.both_store() ? race.ignores_block_index() : !race.writer_read_here)
+      return report(race);
     Undecided undecided{race, cell * shadow.cell_bytes(), {}, shadow.cell_bytes()};
     std::memcpy(undecided.old_value.data(),
                 pointer_to(access.region->span.start + undecided.offset), undecided.bytes);
@@ -209,7 +224,10 @@ class Races : public Analysis {
   void report_found() {
     for (const Race& race : found_) {
       reported_.insert(pair_of(race.access.site, race.other.site));
-      report_race(race);
+      const bool guess =
+          (race.access.action == Action::atomic && guesses_.count(race.other.site) > 0) ||
+          (race.other_action == Action::atomic && guesses_.count(race.access.site) > 0);
+      if (!guess) report_race(race, found_);
     }
     found_.clear();
   }
@@ -238,6 +256,8 @@ class Races : public Analysis {
   Serial serial_ = 0, first_block_ = 0, first_unsure_ = 0;
   std::vector<Undecided> undecided_;
   std::vector<Race> found_;
+  std::unordered_set<Site> guesses_;
+  bool used_global_atomic_ = false;  // In this block.
   std::unordered_set<std::uint64_t> reported_;
 };
 

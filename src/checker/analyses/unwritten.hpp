@@ -31,7 +31,8 @@ class Unwritten : public Analysis {
       notes.block = block_;
       std::memset(&notes.written[0], 0, access.region->usable.bytes);
     }
-    const bool reads = access.action != Action::store && !access.ignores_old_value;
+    const bool reads =
+        access.action != Action::store && access.atomic != hip_cpu::AtomicKind::exchange;
     if (reads && !all_set(&notes.written[access.offset()], access.bytes)) judge(access, notes);
     if (access.action != Action::load) write(access, notes);
   }

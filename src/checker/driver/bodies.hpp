@@ -1,11 +1,11 @@
-// Marks the loops and guards the local arrays in device functions.
+// Marks what the hooks alone would miss in the body of a device function.
 #pragma once
 
 #include <string>
 
 #include "launches.hpp"
+#include "locals.hpp"
 #include "syntax.hpp"
-#include "variables.hpp"
 
 namespace rewriter {
 
@@ -34,38 +34,9 @@ inline void mark_loop(Tokens& t, Index loop) {
   const Index end = end_of_statement(t, loop);
   const bool waiting = waits(t, loop, body, end_of_statement(t, body));
   if (!waiting && !calls(t, loop, end)) return;
-  t[loop].before += std::string("if (::kernelcheck::Loop kernelcheck_loop(") +
+  t[loop].before += std::string(" if (::kernelcheck::Loop kernelcheck_loop(") +
                     (waiting ? "true" : "false") + "); false) {} else ";
   t[body - 1].after += " if (::kernelcheck::Loop::next_round(), false) {} else ";
-}
-
-// Whether a statement declares variables, as in: float a[4], b;
-inline bool declares_variables(const Tokens& t, Index i) {
-  const Index first = i;
-  for (; t.is_word(i) || t.is(i, {"::", "*", "<"});) {
-    if (t.is(i, {"return", "else", "do", "case", "delete", "goto", "throw", "typedef", "using",
-                 "static", "extern", "constexpr", "__shared__", "operator"})) {
-      return false;
-    }
-    i = t.is(i, "<") ? after_angles(t, i) : is_attribute(t, i) ? t.next(i + 1) : i + 1;
-  }
-  return t.is_word(first) && i >= first + 2 && t.is_word(i - 1) &&
-         !t.is(i - 1, {"auto", "const"}) && !t.is(i - 2, "::") && t.is(i, {"[", ",", "="});
-}
-
-inline void guard_arrays(Tokens& t, Index start) {
-  const Declaration declaration = parse_declaration(t, start);
-  if (declaration.parameters != 0 || t.any(start, declaration.end, {"alignas", "__attribute__"}))
-    return;
-  for (const Index name : declaration.names) {
-    const std::string text(t.text(name));
-    if (!t.is(name + 1, "[") || t.any(name + 1, declaration.end, {text})) continue;
-    const std::string initial = "kernelcheck_" + std::to_string(name);
-    t[name].replacement = initial;
-    t[declaration.end].after += "::kernelcheck::Guarded<decltype(" + initial + ")> " + initial +
-                                "_guarded(" + initial + ", " + quoted(text) + "); auto& " + text +
-                                " = " + initial + "_guarded.array();";
-  }
 }
 
 // g++ lets an index be one too large where the element's address is taken, which it is for an
@@ -113,9 +84,7 @@ inline void rewrite_body(Tokens& t, const Function& function) {
       t[i].replacement =
           "::" + std::string(t.text(i).substr(std::string_view("__builtin_").size()));
     }
-    if (t.is(i, {"struct", "class", "union"}) && t.is(i - 1, {";", "{", "}", "typedef"})) {
-      i = next_semicolon(t, i);
-    }
+    if (t.is(i, {"struct", "class", "union"})) i = end_of_class(t, i);
     if (t.is(i, "[")) check_inner_index(t, i);
     if (t.is(i, "new") && t.is(i + 1, "(") && !function.constant) watch_placement(t, i + 1);
     if (t.is(i, "switch")) switch_body = std::max(switch_body, end_of_statement(t, i));
@@ -126,7 +95,7 @@ inline void rewrite_body(Tokens& t, const Function& function) {
       mark_loop(t, i);
     } else if (plain && i > switch_body && t.is(i - 1, {";", "{", "}"}) &&
                declares_variables(t, i)) {
-      guard_arrays(t, i);
+      watch_locals(t, i, function);
     }
   }
 }

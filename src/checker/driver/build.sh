@@ -49,6 +49,10 @@ build_object() {
   local language=()
   if [[ $1 == *.cu ]]; then language=(-D__CUDACC__ -D__CUDA_ARCH__=900); fi
   local plain=(-std="$standard" -w -fno-show-column -fdiagnostics-plain-output)
+  if [[ $1 == *.c ]]; then # Host code only.
+    g++ -c "${plain[@]:1}" -gdwarf-4 -fPIE -fno-builtin -fsanitize=thread "${@:3}" -x c "$1" -o "$2"
+    return
+  fi
   # Preprocessing comes first, so that launches in headers and macros are rewritten too.
   # With the last folders, an edited copy of the sample or a mistake builds anywhere.
   g++ -E "${plain[@]}" -ftrack-macro-expansion=0 "${ours[@]}" -isystem "$tools" "${language[@]}" "${@:3}" \

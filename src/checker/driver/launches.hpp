@@ -80,7 +80,7 @@ inline void rewrite_launches(Tokens& t, const Names& kernels) {
       close = t.next(close);
     }
     if (!t.is(close, ">")) continue;  // The compiler will say what is wrong.
-    t[start_of_operand(t, open - 1, kernels)].before += "HIP_CPU_KERNEL(";
+    t[start_of_operand(t, open - 1, kernels)].before += " HIP_CPU_KERNEL(";
     t.erase(open, open + 2);
     t.erase(close, close + 2);
     t[open].replacement = ").configure(";

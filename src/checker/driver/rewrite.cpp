@@ -9,6 +9,7 @@
 #include <hip/detail/models.hpp>
 
 #include "bodies.hpp"
+#include "calls.hpp"
 #include "launches.hpp"
 #include "variables.hpp"
 
@@ -32,6 +33,7 @@ std::string rewrite(std::string source) {
   for (const Function& function : functions) rewrite_body(tokens, function);
   rewrite_variables(tokens, functions);
   name_allocations(tokens);
+  size_copies(tokens);
   rewrite_launches(tokens, kernels);
   uncast_kernels(tokens);
   erase_keywords(tokens);

@@ -45,6 +45,23 @@ inline Index end_of_statement(const Tokens& t, Index i) {
   return t.is(end + 1, "else") ? end_of_statement(t, end + 2) : end;
 }
 
+// The "}" of the class that the keyword at `i` defines, or `i` if it only names one.
+inline Index end_of_class(const Tokens& t, Index i) {
+  Index open = i + 1;
+  while (is_attribute(t, open)) open = t.next(open + 1);
+  if (t.is_word(open)) ++open;
+  if (t.is(open, ":")) {
+    while (!t.is(open, {"{", ";", ""})) open = t.next(open);
+  }
+  return t.is(open, "{") ? t.partner(open) : i;
+}
+
+// The bracket that a token lies in, if any.
+inline Index opening_around(const Tokens& t, Index i) {
+  for (--i; !t.is(i, {"{", "(", "[", ""});) i = t.previous(i);
+  return i;
+}
+
 struct Declaration {
   std::vector<Index> names;  // Of its variables, or of its function.
   Index parameters = 0;      // Of a function or lambda: their "(", or else its "{".

@@ -22,7 +22,7 @@ inline const Function* function_around(const std::vector<Function>& functions, I
 
 // Whether the innermost braces around a token are a namespace's, or there are none.
 inline bool at_namespace_scope(const Tokens& t, Index i) {
-  while (!t.is(i, {"{", ""})) i = t.previous(i);
+  i = opening_around(t, i);
   return t.is(i, "") || t.any(start_of_declaration(t, i), i, {"namespace", "\"C\"", "\"C++\""});
 }
 
@@ -46,7 +46,7 @@ inline void erase_alignas(Tokens& t, Index first, Index last) {
 inline void declare_variables(Tokens& t, Index start, const Declaration& declaration,
                               const std::string& space) {
   if (t.is(start, "template")) t.refuse(start, "variable templates in device memory");
-  const bool local = !at_namespace_scope(t, start - 1);
+  const bool local = !at_namespace_scope(t, start);
   erase_alignas(t, start, declaration.end);
   t[start].before += local ? "::kernelcheck::declaration_begins(); " : "";
   t[t.is(start, "extern") ? start + 2 : start].before +=
@@ -65,7 +65,7 @@ class ExternArrays {
  public:
   // Each becomes a reference to its view of the buffer.
   void declare(Tokens& t, Index start, const Declaration& declaration) {
-    const bool local = !at_namespace_scope(t, start - 1);
+    const bool local = !at_namespace_scope(t, start);
     erase_alignas(t, start, declaration.end);
     for (Index i = start; i < declaration.end; ++i) {
       if (t.is(i, "extern")) t[i].replacement = "typedef";
@@ -136,27 +136,6 @@ inline void rewrite_variables(Tokens& t, const std::vector<Function>& functions)
                         : constant         ? "constant"
                                            : "device");
     }
-  }
-}
-
-// hipMalloc(&name, ...) lets findings call the allocation by that name.
-inline void name_allocations(Tokens& t) {
-  for (Index i = 1; i < t.size(); ++i) {
-    if (!t.is(i, {"hipMalloc", "hipMallocAsync", "hipMallocManaged", "hipMallocPitch",
-                  "hipHostMalloc"}) ||
-        !t.is(i + 1, "(")) {
-      continue;
-    }
-    Index comma = i + 2;
-    while (!t.is(comma, {",", ")", ""})) comma = t.next(comma);
-    Index first = i + 2;
-    while (first < comma && !t.is(first, "&")) ++first;
-    Index last = comma - 1;
-    while (t.is(last, ")") && t.partner(last) < first) --last;
-    const std::string name = t.spelled(first + 1, last);
-    if (name.empty() || name.find_first_of("\"'\\") != std::string::npos) continue;
-    t[i + 1].after += "(::kernelcheck::name_next_allocation(" + quoted(name) + "), ";
-    t[comma].before += ")";
   }
 }
 

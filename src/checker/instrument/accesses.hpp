@@ -47,7 +47,7 @@ inline bool is_usable(const Access& access) {
 [[gnu::noinline]] inline void local_access(const void* instruction, Address address,
                                            std::size_t bytes, Action action) {
   const Unwatched unwatched;
-  the<Indices>().local_access(instruction, address, bytes, action);
+  tell_all([&](auto& analysis) { analysis.local_access(instruction, {address, bytes}, action); });
 }
 
 [[gnu::noinline]] inline void host_access(const void* instruction, const Region& region,
@@ -67,7 +67,7 @@ inline bool is_usable(const Access& access) {
   if (mode == Mode::kernel) {
     if (!running.stack.holds(address))
       return kernel_access(instruction, address, bytes, form, source);
-    if (!running.thread->arrays.empty()) local_access(instruction, address, bytes, form.action);
+    if (!running.thread->locals.empty()) local_access(instruction, address, bytes, form.action);
   } else if (mode == Mode::host) {
     if (const Region* region = memory.around(address))
       host_access(instruction, *region, address, bytes, form);

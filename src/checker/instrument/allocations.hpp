@@ -56,7 +56,7 @@ inline bool release_from_heap(void* start, const void* instruction) {
   Region* const region = memory.around(address_of(start));
   if (!in_kernel) {
     findings.report({sites.line(site),
-                     "HIP call misused",
+                     "API call misused",
                      {"free or delete is given memory from the GPU's runtime"},
                      "free it with hipFree, or with hipFreeHost if it is pinned"});
   } else if (region == nullptr || region->span.start != address_of(start) ||

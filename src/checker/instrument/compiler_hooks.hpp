@@ -20,11 +20,11 @@ inline void enter(const void* return_address, bool waits = false) {
 
 // The compiler's own atomics, as in std::atomic. Any that writes, unless relaxed, brings a fence.
 inline void compiler_atomic(const void* instruction, const volatile void* at, std::size_t bytes,
-                            int order, bool writes, bool ignores_old_value = false) {
+                            int order, bool writes, hip_cpu::AtomicKind kind = {}) {
   if (mode == Mode::kernel && writes && order >= __ATOMIC_RELEASE)
     hip_cpu::observer::fence(hip_cpu::Scope::device);
   if (mode == Mode::kernel && !writes) hip_cpu::polled(at);
-  watch(instruction, at, bytes, {Action::atomic, false, false, ignores_old_value});
+  watch(instruction, at, bytes, {Action::atomic, false, false, kind});
 }
 
 // UBSan's layouts.
@@ -59,29 +59,29 @@ struct OutOfBounds {
   ACCESS_HOOK(volatile_write, bytes, checker::Action::store, false, true)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define ATOMIC_UPDATE(bits, T, name, builtin, ignores_old_value)                     \
-  T __tsan_atomic##bits##_##name(T* at, T value, int order) {                        \
-    checker::compiler_atomic(CALLER, at, sizeof(T), order, true, ignores_old_value); \
-    return __atomic_##builtin(at, value, __ATOMIC_SEQ_CST);                          \
+#define ATOMIC_UPDATE(bits, T, name, builtin, kind)                                          \
+  T __tsan_atomic##bits##_##name(T* at, T value, int order) {                                \
+    checker::compiler_atomic(CALLER, at, sizeof(T), order, true, hip_cpu::AtomicKind::kind); \
+    return __atomic_##builtin(at, value, __ATOMIC_SEQ_CST);                                  \
   }
-#define ATOMIC_COMPARE(bits, T, name)                                                \
-  bool __tsan_atomic##bits##_##name(T* at, T* expected, T value, int order) {        \
-    checker::compiler_atomic(CALLER, at, sizeof(T), order, true);                    \
-    return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST, \
-                                       __ATOMIC_SEQ_CST);                            \
+#define ATOMIC_COMPARE(bits, T, name)                                                           \
+  bool __tsan_atomic##bits##_##name(T* at, T* expected, T value, int order) {                   \
+    checker::compiler_atomic(CALLER, at, sizeof(T), order, true, hip_cpu::AtomicKind::compare); \
+    return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,            \
+                                       __ATOMIC_SEQ_CST);                                       \
   }
 #define ATOMIC_HOOKS(bits, T)                                      \
   T __tsan_atomic##bits##_load(const T* at, int order) {           \
     checker::compiler_atomic(CALLER, at, sizeof(T), order, false); \
     return __atomic_load_n(at, __ATOMIC_SEQ_CST);                  \
   }                                                                \
-  ATOMIC_UPDATE(bits, T, store, exchange_n, true)                  \
-  ATOMIC_UPDATE(bits, T, exchange, exchange_n, true)               \
-  ATOMIC_UPDATE(bits, T, fetch_add, fetch_add, false)              \
-  ATOMIC_UPDATE(bits, T, fetch_sub, fetch_sub, false)              \
-  ATOMIC_UPDATE(bits, T, fetch_and, fetch_and, false)              \
-  ATOMIC_UPDATE(bits, T, fetch_or, fetch_or, false)                \
-  ATOMIC_UPDATE(bits, T, fetch_xor, fetch_xor, false)              \
+  ATOMIC_UPDATE(bits, T, store, exchange_n, exchange)              \
+  ATOMIC_UPDATE(bits, T, exchange, exchange_n, exchange)           \
+  ATOMIC_UPDATE(bits, T, fetch_add, fetch_add, update)             \
+  ATOMIC_UPDATE(bits, T, fetch_sub, fetch_sub, update)             \
+  ATOMIC_UPDATE(bits, T, fetch_and, fetch_and, update)             \
+  ATOMIC_UPDATE(bits, T, fetch_or, fetch_or, update)               \
+  ATOMIC_UPDATE(bits, T, fetch_xor, fetch_xor, update)             \
   ATOMIC_COMPARE(bits, T, compare_exchange_strong)                 \
   ATOMIC_COMPARE(bits, T, compare_exchange_weak)
 // NOLINTEND(bugprone-macro-parentheses)

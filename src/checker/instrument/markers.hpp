@@ -15,6 +15,7 @@
 namespace checker {
 
 inline thread_local const char* next_allocation_name = nullptr;
+inline thread_local std::vector<Span> next_copys_variables;
 inline thread_local Mode mode_around_declaration = Mode::host;
 inline kernelcheck::Tally tally{};
 
@@ -51,7 +52,7 @@ Kernel::Kernel(const char* name, std::size_t most_threads, std::size_t /*blocks*
                std::size_t /*cluster*/) {
   if (!in_launch || running.thread->ran_kernel) {
     const FromHost from_host;
-    findings.report({sites.line(sites.here()),
+    findings.report({sites.line(sites.caller(sites.here())),
                      "kernel called without a launch",
                      {std::string(name) + " is called as a plain function"},
                      "launch it from the host, with <<<grid, block>>>"});
@@ -104,6 +105,11 @@ void name_next_allocation(const char* name) {
   next_allocation_name = name;
 }
 
+void size_next_copy(const volatile void* start, std::size_t bytes) {
+  const Unwatched unwatched;
+  next_copys_variables.push_back({address_of(start), bytes});
+}
+
 void index_at_end(std::size_t extent) {
   if (mode != Mode::kernel) return;
   const Unwatched unwatched;
@@ -111,14 +117,20 @@ void index_at_end(std::size_t extent) {
                               "of " + counted(extent, "element"));
 }
 
-Guard::Guard(void* start, const volatile void* initial, std::size_t bytes, const char* name) {
-  std::memcpy(start, pointer_to(address_of(initial)), bytes);
+Local::Local(const volatile void* start, const volatile void* initial, std::size_t bytes,
+             std::size_t unset_bytes, const char* name) {
+  if (initial != nullptr)
+    std::memcpy(pointer_to(address_of(start)), pointer_to(address_of(initial)), bytes);
   if (mode != Mode::kernel) return;
   const Unwatched unwatched;
-  running.thread->arrays.push_back({{address_of(start), bytes}, name});
+  running.thread->locals.push_back({{address_of(start), bytes},
+                                    name,
+                                    initial != nullptr,
+                                    unset_bytes,
+                                    unset_bytes > 0 ? ~0ULL : 0});
 }
-Guard::~Guard() {
-  if (mode == Mode::kernel) running.thread->arrays.pop_back();
+Local::~Local() {
+  if (mode == Mode::kernel) running.thread->locals.pop_back();
 }
 
 Tally take_tally() {

@@ -22,14 +22,17 @@ struct Frame {
   bool operator==(const Frame& other) const { return site == other.site && round == other.round; }
 };
 
-struct LocalArray {
+struct LocalVariable {
   Span span;
   const char* name;
+  bool is_array;
+  std::size_t number_bytes;
+  std::uint64_t unset;  // A bit for each of its first 64 numbers.
 };
 
 struct Thread {
   std::vector<Frame> frames{{Sites::root, 0, 0}};
-  std::vector<LocalArray> arrays;
+  std::vector<LocalVariable> locals;
   Mode mode = Mode::unwatched;  // In which it paused.
   bool ran_kernel = false, returned = false;
 

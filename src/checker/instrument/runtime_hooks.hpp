@@ -24,7 +24,8 @@ const Model& model() {
 
 void call_misused(const std::string& reason, const char* remedy) {
   const FromHost from_host;
-  findings.report({sites.line(sites.here()), "HIP call misused", {reason}, remedy});
+  findings.report({sites.line(sites.here()), "API call misused", {reason}, remedy});
+  next_copys_variables.clear();
   tell_all([](auto& analysis) { analysis.work_failed(); });
 }
 
@@ -76,6 +77,9 @@ std::size_t variable_bytes(const void* start) {
 
 std::size_t host_bytes(const void* start) {
   const FromHost from_host;
+  for (const Span& variable : next_copys_variables) {
+    if (variable.start == address_of(start)) return variable.bytes;
+  }
   const auto found = host_allocations.find(start);
   return found != host_allocations.end() ? found->second : 0;
 }
@@ -83,6 +87,7 @@ std::size_t host_bytes(const void* start) {
 void work_enqueued(const Stream* stream) {
   const FromHost from_host;
   streams.enqueue(stream);
+  next_copys_variables.clear();
 }
 
 void copied(void* to, const void* from, std::size_t bytes, bool host_waits) {
@@ -219,7 +224,7 @@ void shuffle_reads_absent_lane(unsigned lane) {
   report_absent_lane(lane);
 }
 
-void atomic(const void* address, std::size_t bytes, bool uses_old_value) {
+void atomic(const void* address, std::size_t bytes, AtomicKind kind) {
   const void* const instruction = __builtin_return_address(0);
   if (mode == Mode::kernel && address_of(address) % bytes != 0) {
     const Unwatched unwatched;
@@ -231,7 +236,7 @@ void atomic(const void* address, std::size_t bytes, bool uses_old_value) {
     report_crash(running.site_of(instruction),
                  "uses an atomic on a local variable, which a GPU cannot do");
   }
-  watch(instruction, address, bytes, {Action::atomic, false, false, !uses_old_value});
+  watch(instruction, address, bytes, {Action::atomic, false, false, kind});
 }
 
 void fence(Scope scope) {

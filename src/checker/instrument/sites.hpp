@@ -65,6 +65,7 @@ class Sites {
     return site;
   }
 
+  [[nodiscard]] Site caller(Site site) const { return sites_[site].caller; }
   [[nodiscard]] Address offset(Site site) const { return sites_[site].offset; }
 
   // Whether `a` stands before `b` in the program. Unoptimised code keeps the source's order.

@@ -5,7 +5,7 @@
 
 HOST_CASE(copy_too_long) {
   int host[512] = {};
-  // finds: HIP call misused
+  // finds: API call misused
   // says: it spans 2048 bytes, and its destination has 1024
   // says: remedy: give the call and the allocation the same size
   hipMemcpy(zeros(), host, bad ? 2048 : 1024, hipMemcpyHostToDevice);
@@ -13,32 +13,43 @@ HOST_CASE(copy_too_long) {
 
 HOST_CASE(copy_too_long_for_the_host) {
   std::vector<int> host(bad ? 64 : 256);
-  // finds: HIP call misused
+  // finds: API call misused
   hipMemcpy(zeros(), host.data(), 1024, hipMemcpyHostToDevice);
+}
+
+HOST_CASE(copy_too_long_for_a_variable) {
+  int array[4] = {};
+  int* pointer = array;
+  // finds: API call misused
+  // says: its source has 16
+  hipMemcpy(zeros(), array, bad ? 20 : 16, hipMemcpyHostToDevice);
+  // finds: API call misused
+  if (bad) hipMemcpy(&pointer, zeros(), 16, hipMemcpyDeviceToHost);
+  hipMemcpy(pointer, zeros(), 16, hipMemcpyDeviceToHost);
 }
 
 HOST_CASE(wrong_direction) {
   int host[8] = {};
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: mend the direction
   hipMemcpy(host, zeros(), sizeof host, bad ? hipMemcpyHostToDevice : hipMemcpyDeviceToHost);
 }
 
 HOST_CASE(fill_too_long) {
-  // finds: HIP call misused
+  // finds: API call misused
   hipMemset(zeros() + 1, 0, bad ? 1024 : 1020);
 }
 
 HOST_CASE(second_free) {
   int* const data = zeros();
   hipFree(data);
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: free each allocation once
   if (bad) hipFree(data);
 }
 
 HOST_CASE(free_from_the_middle) {
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: free the pointer that the allocation returned
   hipFree(zeros() + (bad ? 1 : 0));
 }
@@ -46,17 +57,17 @@ HOST_CASE(free_from_the_middle) {
 HOST_CASE(free_of_another_kind) {
   int* pinned = nullptr;
   hipHostMalloc(&pinned, 4);
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: free pinned memory with hipFreeHost
   bad ? hipFree(pinned) : hipFreeHost(pinned);
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: free it with hipFree
   bad ? free(zeros()) : static_cast<void>(hipFree(zeros()));
 }
 
 HOST_CASE(address_forgotten) {
   int* data = nullptr;
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: pass the address of a variable
   hipMalloc(bad ? reinterpret_cast<int**>(data) : &data, 4);
 }
@@ -70,13 +81,13 @@ HOST_CASE(destroyed_stream) {
   hipStream_t stream = nullptr;
   hipStreamCreate(&stream);
   if (bad) hipStreamDestroy(stream);
-  // finds: HIP call misused
+  // finds: API call misused
   // says: this stream was destroyed
   hipStreamSynchronize(stream);
 }
 
 HOST_CASE(second_gpu) {
-  // finds: HIP call misused
+  // finds: API call misused
   // says: several GPUs are not modelled
   // says: remedy: use the devices that hipGetDeviceCount reports
   hipSetDevice(bad ? 1 : 0);
@@ -86,15 +97,18 @@ __constant__ int weights[4];
 __device__ int counters[4];
 HOST_CASE(symbols) {
   const int host[5] = {};
-  // finds: HIP call misused
+  // finds: API call misused
   // says: it spans 20 bytes, and its symbol has 16
   hipMemcpyToSymbol(HIP_SYMBOL(weights), host, bad ? 20 : 16);
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: name the variable itself
   bad ? hipMemcpyToSymbol(&weights, host, 16) : hipMemcpyToSymbol(weights, host, 16);
-  // finds: HIP call misused
+  // finds: API call misused
   // says: remedy: leave the direction out
   hipMemcpyToSymbol(weights, host, 16, 0, bad ? hipMemcpyDeviceToHost : hipMemcpyHostToDevice);
+  // finds: API call misused
+  // says: remedy: copy a variable with hipMemcpyToSymbol
+  if (bad) hipMemcpy(weights, host, 16, hipMemcpyHostToDevice);
   // finds: host access to device memory
   // says: remedy: copy with hipMemcpyToSymbol
   bad ? counters[0] = 1 : hipMemcpyToSymbol(counters, host, 4);
@@ -151,7 +165,7 @@ HOST_CASE(unregistered_memory) {
   const auto host = std::make_unique<int[]>(32);
   int* mapped = nullptr;
   if (!bad) hipHostRegister(host.get(), 32 * sizeof(int), hipHostRegisterMapped);
-  // finds: HIP call misused
+  // finds: API call misused
   // says: call hipHostRegister first
   if (hipHostGetDevicePointer(&mapped, host.get(), 0) != hipSuccess) return;
   hipLaunchKernelGGL(set, 1, 32, 0, nullptr, mapped, 5);
@@ -207,6 +221,7 @@ HOST_CASE(copy_overtakes_a_stream) {
   int* const data = zeros();
   int host = 0;
   hipStream_t stream = nullptr;
+  hipDeviceSynchronize();
   hipStreamCreateWithFlags(&stream, bad ? hipStreamNonBlocking : hipStreamDefault);
   hipLaunchKernelGGL(set, 1, 32, 0, stream, data, 3);
   // finds: race on global memory

@@ -1,6 +1,8 @@
 // Races, barriers, atomics and warps.
 #include <hip/hip_cooperative_groups.h>
 
+#include <utility>
+
 #include "cases.hpp"
 
 namespace cg = cooperative_groups;
@@ -123,7 +125,32 @@ CASE(global_sum, 4, 1, 0) {
 CASE(block_index_forgotten, 2, 32, 0) {
   // finds: race on global memory
   // says: remedy: give each thread an element of its own
-  data[bad ? t : i] = i;
+  data[bad ? t : i] = 7;
+}
+
+CASE(edge_test_forgotten, dim3(2, 1), dim3(4, 4), 0) {
+  const int row = static_cast<int>(threadIdx.y);
+  // finds: race on global memory
+  // says: mend the index, or test it at every edge
+  if (bad || i < 6) data[row * 6 + i] = row;
+}
+
+CASE(swaps_without_a_barrier, 1, 8, 0) {
+  __shared__ int keys[8];
+  keys[t] = t;
+  __syncthreads();
+  for (int step = 1; step < 8; step *= 2) {
+    // finds: race on shared memory
+    // says no remedy
+    if ((t & step) == 0) std::swap(keys[t], keys[t + step]);
+    if (!bad) __syncthreads();
+  }
+}
+
+CASE(compare_and_swap_loop, 2, 32, 0) {
+  for (int old = *data; old < 100 - i;) old = atomicCAS(data, old, 100 - i);
+  // finds: race on global memory
+  if (bad && t == 31) data[1 + i] = *data;
 }
 
 __global__ void fill_and_shift(int* data, bool fill, bool shift) {
@@ -149,6 +176,7 @@ CASE(last_block_sums, 8, 32, 0) {
   }
   __syncthreads();
   // finds: race on global memory
+  // says: put __threadfence() between its write and the atomic
   if (last && t < 8) atomicAdd(data + 1, data[8 + t]);
   if (last && t == 0 && !bad) *data = 0;
 }

@@ -94,6 +94,19 @@ CASE(written_by_the_math_library, 1, 32, 0) {
   data[t] = exponents[0] + static_cast<int>(sines[0] + cosines[31]);
 }
 
+CASE(unset_locals, 1, 32, 0) {
+  int sum, counts[4], passed_on;
+  if (!bad) counts[1] = 0;
+  // finds: uninitialised read of a local variable
+  // says: uses 'sum' before it has a value
+  // says: remedy: a local variable starts as garbage
+  if (bad) sum += t;
+  // finds: uninitialised read of a local variable
+  ++counts[1];
+  if (t == 0) passed_on = counts[1];
+  data[t] = __shfl(passed_on, 0);
+}
+
 __global__ void accumulate(int* out) {
   // finds: uninitialised read of global memory
   // says: remedy: an allocation starts as garbage

@@ -43,6 +43,13 @@ bool declare(const volatile void* start, std::size_t bytes, const char* name, Sp
 bool name_view(std::size_t view, const char* name);
 void name_next_allocation(const char* name);
 
+// Tells the size of a host variable that the next copy is given.
+void size_next_copy(const volatile void* start, std::size_t bytes);
+template <typename T>
+void size_next_copy_if_array(const T& argument) {
+  if constexpr (std::extent_v < T >> 0) size_next_copy(&argument, sizeof argument);
+}
+
 void index_at_end(std::size_t extent);
 
 // The extent of an array whose elements are reached by their address, or else 0.
@@ -69,21 +76,30 @@ struct Placement {
 
 inline constexpr std::size_t guard_bytes = 512;
 
-struct Guard {
-  Guard(void* start, const volatile void* initial, std::size_t bytes, const char* name);
-  ~Guard();
+// Lives as long as a thread's local variable. One that was given no value holds numbers of
+// `unset_bytes` each. One with no `initial` is a single number, and has no guard zones.
+struct Local {
+  Local(const volatile void* start, const volatile void* initial, std::size_t bytes,
+        std::size_t unset_bytes, const char* name);
+  ~Local();
 };
+
+template <typename T>
+inline constexpr std::size_t number_bytes = std::is_arithmetic_v<std::remove_all_extents_t<T>>
+                                                ? sizeof(std::remove_all_extents_t<T>)
+                                                : 0;
 
 // A thread's local array, moved between two zones that nothing may touch.
 template <typename Array>
 struct Guarded {
-  Guarded(const Array& initial, const char* name) : guard(bytes, &initial, sizeof bytes, name) {}
+  Guarded(const Array& initial, bool unset, const char* name)
+      : local(bytes, &initial, sizeof bytes, unset ? number_bytes<Array> : 0, name) {}
   Array& array() { return *reinterpret_cast<Array*>(bytes); }
 
   char before[guard_bytes];
   alignas(Array) alignas(16) char bytes[sizeof(Array)];
   char after[guard_bytes];
-  Guard guard;
+  Local local;
 };
 
 }  // namespace kernelcheck

@@ -5,6 +5,10 @@
 #define HIP_CPU_RUNTIME 1
 
 // The vendors' headers bring these in, and programs rely on that.
+#ifndef __CUDACC__  // CUDA's leave names such as link and pipe free.
+#include <unistd.h>
+#endif
+
 #include <algorithm>
 #include <cassert>
 #include <chrono>

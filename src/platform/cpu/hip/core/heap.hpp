@@ -1,6 +1,8 @@
 // The record of the memory that kernels can reach.
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
@@ -73,6 +75,11 @@ class Heap {
   std::mutex mutex_;
   std::map<const void*, Allocation, std::greater<>> allocations_;
 };
+
+// Pages are committed on first use, so the only hard limit is the machine's memory.
+HIP_CPU_CORE std::size_t memory_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES));
+}
 
 HIP_CPU_CORE hipError_t allocate(void** pointer, std::size_t bytes, Memory kind) {
   if (const hipError_t status = answer<void*>(pointer, nullptr)) return status;

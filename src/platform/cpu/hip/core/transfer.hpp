@@ -34,7 +34,10 @@ inline hipError_t require(const Rows& rows, Side side, const std::string& role) 
   }
   const std::optional<Allocation> found = Heap::the().holding(rows.start);
   if (side == Side::device && !found) {
-    return misuse(hipErrorInvalidValue, "its " + role + " is in no live device allocation");
+    bool is_symbol = false;
+    if constexpr (observed) is_symbol = observer::variable_bytes(rows.start) > 0;
+    return misuse(hipErrorInvalidValue, "its " + role + " is in no live device allocation",
+                  is_symbol ? "copy a variable with hipMemcpyToSymbol or hipMemcpyFromSymbol" : "");
   }
   if (side == Side::host && found && found->kind == Memory::device) {
     return misuse(hipErrorInvalidValue,

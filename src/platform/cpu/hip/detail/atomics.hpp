@@ -32,11 +32,11 @@ __attribute__((no_sanitize("thread"))) Bits peek(const volatile Bits* at) {
 }
 
 template <typename T, typename Change>
-Value<T> update(T* address, Change change, [[maybe_unused]] bool uses_old_value = true) {
+Value<T> update(T* address, Change change, [[maybe_unused]] AtomicKind kind) {
   using Bits = BitsOf<T>;
   static_assert(sizeof(Bits) == sizeof(T), "an atomic works on 2, 4 or 8 bytes");
   auto* const at = reinterpret_cast<volatile Bits*>(address);
-  if constexpr (observed) observer::atomic(const_cast<Bits*>(at), sizeof(T), uses_old_value);
+  if constexpr (observed) observer::atomic(const_cast<Bits*>(at), sizeof(T), kind);
   for (;;) {  // Kernels that two host threads launch do run side by side.
     const Bits old = peek(at);
     const Value<T> changed = change(__builtin_bit_cast(Value<T>, old));
@@ -67,34 +67,37 @@ inline void fence([[maybe_unused]] Scope scope) {
 
 }  // namespace hip_cpu
 
-#define HIP_CPU_ATOMIC(name, uses_old_value, next)                                              \
-  template <typename T, typename V = hip_cpu::Value<T>>                                         \
-  V name(T* address, hip_cpu::Value<T> value) {                                                 \
-    return hip_cpu::update(                                                                     \
-        address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); }, uses_old_value); \
+#define HIP_CPU_ATOMIC(name, kind, next)                                       \
+  template <typename T, typename V = hip_cpu::Value<T>>                        \
+  V name(T* address, hip_cpu::Value<T> value) {                                \
+    return hip_cpu::update(                                                    \
+        address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); }, \
+        hip_cpu::AtomicKind::kind);                                            \
   }
 
-#define HIP_CPU_ATOMICS(scope)                                                             \
-  HIP_CPU_ATOMIC(atomicAdd##scope, true, hip_cpu::wrapping(old) + value)                   \
-  HIP_CPU_ATOMIC(atomicSub##scope, true, hip_cpu::wrapping(old) - value)                   \
-  HIP_CPU_ATOMIC(atomicExch##scope, false, value)                                          \
-  HIP_CPU_ATOMIC(atomicMin##scope, true, value < old ? value : old)                        \
-  HIP_CPU_ATOMIC(atomicMax##scope, true, old < value ? value : old)                        \
-  HIP_CPU_ATOMIC(atomicAnd##scope, true, (old & value))                                    \
-  HIP_CPU_ATOMIC(atomicOr##scope, true, old | value)                                       \
-  HIP_CPU_ATOMIC(atomicXor##scope, true, old ^ value)                                      \
-  HIP_CPU_ATOMIC(atomicInc##scope, true, old >= value ? 0 : old + 1)                       \
-  HIP_CPU_ATOMIC(atomicDec##scope, true, old == 0 || old > value ? value : old - 1)        \
-  template <typename T, typename V = hip_cpu::Value<T>>                                    \
-  V atomicCAS##scope(T* address, hip_cpu::Value<T> expected, hip_cpu::Value<T> value) {    \
-    return hip_cpu::update(address, [&](V old) { return old == expected ? value : old; }); \
+#define HIP_CPU_ATOMICS(scope)                                                          \
+  HIP_CPU_ATOMIC(atomicAdd##scope, update, hip_cpu::wrapping(old) + value)              \
+  HIP_CPU_ATOMIC(atomicSub##scope, update, hip_cpu::wrapping(old) - value)              \
+  HIP_CPU_ATOMIC(atomicExch##scope, exchange, value)                                    \
+  HIP_CPU_ATOMIC(atomicMin##scope, update, value < old ? value : old)                   \
+  HIP_CPU_ATOMIC(atomicMax##scope, update, old < value ? value : old)                   \
+  HIP_CPU_ATOMIC(atomicAnd##scope, update, (old & value))                               \
+  HIP_CPU_ATOMIC(atomicOr##scope, update, old | value)                                  \
+  HIP_CPU_ATOMIC(atomicXor##scope, update, old ^ value)                                 \
+  HIP_CPU_ATOMIC(atomicInc##scope, update, old >= value ? 0 : old + 1)                  \
+  HIP_CPU_ATOMIC(atomicDec##scope, update, old == 0 || old > value ? value : old - 1)   \
+  template <typename T, typename V = hip_cpu::Value<T>>                                 \
+  V atomicCAS##scope(T* address, hip_cpu::Value<T> expected, hip_cpu::Value<T> value) { \
+    return hip_cpu::update(                                                             \
+        address, [&](V old) { return old == expected ? value : old; },                  \
+        hip_cpu::AtomicKind::compare);                                                  \
   }
 
 HIP_CPU_ATOMICS()
 HIP_CPU_ATOMICS(_block)
 HIP_CPU_ATOMICS(_system)
-HIP_CPU_ATOMIC(unsafeAtomicAdd, true, old + value)
-HIP_CPU_ATOMIC(safeAtomicAdd, true, old + value)
+HIP_CPU_ATOMIC(unsafeAtomicAdd, update, old + value)
+HIP_CPU_ATOMIC(safeAtomicAdd, update, old + value)
 #undef HIP_CPU_ATOMICS
 #undef HIP_CPU_ATOMIC
 

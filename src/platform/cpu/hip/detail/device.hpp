@@ -1,8 +1,6 @@
 // The one device, with its model's limits.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstddef>
 
 #include <hip/detail/errors.hpp>
@@ -38,11 +36,7 @@ enum hipSharedMemConfig {
 
 namespace hip_cpu {
 
-// Pages are committed on first use, so the only hard limit is the machine's memory.
-inline std::size_t memory_bytes() {
-  return static_cast<std::size_t>(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES));
-}
-
+HIP_CPU_CORE std::size_t memory_bytes();
 HIP_CPU_CORE hipError_t wait_for_device();
 HIP_CPU_CORE void release_all_memory();
 

@@ -35,6 +35,7 @@ using Lanes = std::uint64_t;  // A bit for each lane of a warp.
 
 enum class Memory { device, managed, pinned, registered, variable };
 enum class Scope { block, device };
+enum class AtomicKind : unsigned char { update, exchange, compare };
 
 namespace observer {
 
@@ -79,7 +80,7 @@ void lane_not_in_mask(Lanes mask);
 void lanes_never_arrive(const Warp& warp, unsigned waiting_lane, Lanes missing);
 void shuffle_reads_absent_lane(unsigned lane);
 
-void atomic(const void* address, std::size_t bytes, bool uses_old_value);
+void atomic(const void* address, std::size_t bytes, AtomicKind kind);
 void fence(Scope scope);
 
 }  // namespace observer

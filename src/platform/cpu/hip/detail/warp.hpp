@@ -46,6 +46,13 @@ T shuffle(const Party& party, T value, unsigned lane) {
   return value;
 }
 
+inline unsigned segment(int width) {
+  if (width < 1 || width > warpSize || (width & (width - 1)) != 0) {
+    cannot_model("a shuffle whose width is no power of two up to the warp's size");
+  }
+  return static_cast<unsigned>(width);
+}
+
 // A warp is cut into segments of `width` lanes. Each of these gives the lane to read.
 inline unsigned lane_at(unsigned index, unsigned width) {
   return own_lane() / width * width + index % width;
@@ -100,14 +107,16 @@ using Ballot = unsigned long long;
 
 }  // namespace hip_cpu
 
-#define HIP_CPU_SHUFFLE(name, Operand, lane_of)                                                 \
-  template <typename T>                                                                         \
-  T name(T value, Operand operand, int width = warpSize, int line = __builtin_LINE()) {         \
-    return hip_cpu::shuffle(hip_cpu::converged(line), value, hip_cpu::lane_of(operand, width)); \
-  }                                                                                             \
-  template <typename T>                                                                         \
-  T name##_sync(hip_cpu::Lanes mask, T value, Operand operand, int width = warpSize) {          \
-    return hip_cpu::shuffle(hip_cpu::named(mask), value, hip_cpu::lane_of(operand, width));     \
+#define HIP_CPU_SHUFFLE(name, Operand, lane_of)                                         \
+  template <typename T>                                                                 \
+  T name(T value, Operand operand, int width = warpSize, int line = __builtin_LINE()) { \
+    return hip_cpu::shuffle(hip_cpu::converged(line), value,                            \
+                            hip_cpu::lane_of(operand, hip_cpu::segment(width)));        \
+  }                                                                                     \
+  template <typename T>                                                                 \
+  T name##_sync(hip_cpu::Lanes mask, T value, Operand operand, int width = warpSize) {  \
+    return hip_cpu::shuffle(hip_cpu::named(mask), value,                                \
+                            hip_cpu::lane_of(operand, hip_cpu::segment(width)));        \
   }
 HIP_CPU_SHUFFLE(__shfl, int, lane_at)
 HIP_CPU_SHUFFLE(__shfl_up, unsigned, lane_up)
