@@ -7,6 +7,11 @@
 
 namespace rewriter {
 
+inline Index end_of_argument(const Tokens& t, Index i) {
+  while (!t.is(i, {",", ")", ""})) i = t.next(i);
+  return i;
+}
+
 // hipMalloc(&name, ...) lets findings call the allocation by that name.
 inline void name_allocations(Tokens& t) {
   for (Index i = 1; i < t.size(); ++i) {
@@ -15,8 +20,7 @@ inline void name_allocations(Tokens& t) {
         !t.is(i + 1, "(")) {
       continue;
     }
-    Index comma = i + 2;
-    while (!t.is(comma, {",", ")", ""})) comma = t.next(comma);
+    const Index comma = end_of_argument(t, i + 2);
     Index first = i + 2;
     while (first < comma && !t.is(first, "&")) ++first;
     Index last = comma - 1;
@@ -35,18 +39,22 @@ inline void size_copies(Tokens& t) {
         t.text(i).find("3D") != std::string_view::npos) {
       continue;
     }
+    // A symbol is the device's, and the host must not read it.
+    Index symbol = t.text(i).substr(0, 11) == "hipMemcpyTo" ? i + 2 : 0;
+    if (t.text(i).substr(0, 13) == "hipMemcpyFrom") symbol = end_of_argument(t, i + 2) + 1;
     for (Index name = i + 2; name < t.partner(i + 1); name = t.next(name)) {
       const Index first = t.is(name - 1, "&") ? name - 1 : name;
       const Index start = t.is(first - 1, ")") && t.is(t.partner(first - 1) + 1, "void")
                               ? t.partner(first - 1)
                               : first;
-      if (!t.is_word(name) || t.is(name, "__null") || !t.is(start - 1, {"(", ","}) ||
-          !t.is(name + 1, ","))
+      if (!t.is_word(name) || t.is(name, {"__null", "this"}) || name == symbol ||
+          !t.is(start - 1, {"(", ","}) || !t.is(name + 1, ","))
         continue;
       const std::string text(t.text(name));
       t[start].before +=
-          first < name ? "(::kernelcheck::size_next_copy(&" + text + ", sizeof " + text + "), "
-                       : "(::kernelcheck::size_next_copy_if_array(" + text + "), ";
+          first < name
+              ? "(::kernelcheck::size_next_copy(&" + text + ", sizeof " + text + "), "
+              : "(::kernelcheck::size_next_copy_if_array<decltype(" + text + ")>(" + text + "), ";
       t[name].after += ")";
     }
   }

@@ -20,11 +20,12 @@ HOST_CASE(copy_too_long_for_the_host) {
 HOST_CASE(copy_too_long_for_a_variable) {
   int array[4] = {};
   int* pointer = array;
+  int* const data = zeros();
   // finds: API call misused
   // says: its source has 16
-  hipMemcpy(zeros(), array, bad ? 20 : 16, hipMemcpyHostToDevice);
+  hipMemcpy(data, array, bad ? 20 : 16, hipMemcpyHostToDevice);
   // finds: API call misused
-  if (bad) hipMemcpy(&pointer, zeros(), 16, hipMemcpyDeviceToHost);
+  if (bad) hipMemcpy(&pointer, data, 16, hipMemcpyDeviceToHost);
   hipMemcpy(pointer, zeros(), 16, hipMemcpyDeviceToHost);
 }
 

@@ -45,9 +45,10 @@ void name_next_allocation(const char* name);
 
 // Tells the size of a host variable that the next copy is given.
 void size_next_copy(const volatile void* start, std::size_t bytes);
-template <typename T>
-void size_next_copy_if_array(const T& argument) {
-  if constexpr (std::extent_v < T >> 0) size_next_copy(&argument, sizeof argument);
+template <typename Declared, typename Decayed>
+void size_next_copy_if_array([[maybe_unused]] Decayed argument) {
+  if constexpr (std::extent_v<std::remove_reference_t<Declared>> != 0)
+    size_next_copy(argument, sizeof(Declared));
 }
 
 void index_at_end(std::size_t extent);
