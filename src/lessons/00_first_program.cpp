@@ -1,4 +1,5 @@
 // A whole HIP program: a thousand threads each square one number.
+// NOLINTBEGIN(bugprone-exception-escape): if HIP_CHECK throws, its message ends the program
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
@@ -30,3 +31,4 @@ int main() {
   HIP_CHECK(hipFree(d_numbers));
   std::printf("%g %g %g ... %g\n", numbers[1], numbers[2], numbers[3], numbers.back());
 }
+// NOLINTEND(bugprone-exception-escape)

@@ -16,8 +16,9 @@ INSTANTIATE_TEST_SUITE_P(Exercise, Solution,
 
 TEST_P(Solution, Passes) {
   const bool on_gpu = built_for_gpu() && device_present();
-  const Outcome outcome =
-      judge(GetParam(), solution_of(GetParam()), on_gpu ? "PLATFORM=" PLATFORM : "PLATFORM=cpu");
+  std::string platform = "PLATFORM=" PLATFORM;
+  if (!on_gpu) platform = "PLATFORM=cpu";
+  const Outcome outcome = judge(GetParam(), solution_of(GetParam()), platform);
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   EXPECT_CONTAINS(outcome.out, "PASSED");
   EXPECT_EQ(contains(outcome.out, "of a device copy"), on_gpu);
