@@ -35,6 +35,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(bench PRIVATE Threads::Threads)
 if(DYNAMIC_SHARED_PLATFORM STREQUAL "nvidia")
   target_link_libraries(bench PRIVATE CUDA::cublas)
+elseif(DYNAMIC_SHARED_PLATFORM STREQUAL "cpu")
+  target_compile_options(bench PRIVATE -O0)  # It times nothing there, so a quick build matters more.
 endif()
 
 # `make exercise` builds these as it needs them. This target proves that a GPU compiler takes them.
