@@ -11,6 +11,7 @@
 #include "indices.hpp"
 #include "launch_limits.hpp"
 #include "races.hpp"
+#include "stream_races.hpp"
 #include "traffic.hpp"
 #include "unset_locals.hpp"
 #include "unwritten.hpp"
@@ -20,8 +21,8 @@ namespace checker {
 
 // Traffic may let other threads run before an access, so it precedes those that record one. A
 // barrier or race that is at fault comes before the unwritten reads that it would explain.
-inline std::tuple<LaunchLimits, Indices, Bounds, HostAndDevice, Traffic, Barriers, Races, Aliasing,
-                  Unwritten, UnsetLocals, Waiting, Progress>
+inline std::tuple<LaunchLimits, Indices, Bounds, HostAndDevice, Traffic, Barriers, Races,
+                  StreamRaces, Aliasing, Unwritten, UnsetLocals, Waiting, Progress>
     analyses;
 
 template <typename Event>

@@ -81,15 +81,17 @@ inline std::string remedy_by_barrier(const Race& race) {
   if (race.access.action == Action::atomic || race.other_action == Action::atomic) {
     return "put __syncthreads() between the atomics and the plain access";
   }
-  if (race.both_store())
+  if (race.both_store()) {
     return "give each thread a slot of its own, or put __syncthreads() between the writes";
+  }
   const auto [load, store] = race.load_and_store();
   if (sites.line(load) == sites.line(store)) {
     return "read into a local variable, call __syncthreads(), then write; in a loop, end each "
            "round with another";
   }
-  if (race.write_overtakes())
+  if (race.write_overtakes()) {
     return "put __syncthreads() after the read, before the next round's write";
+  }
   if (sites.precedes(load, race.last_barrier) && sites.precedes(race.last_barrier, store)) {
     return "put __syncthreads() after the write, before the next round's read";
   }
@@ -156,17 +158,6 @@ inline void report_race(Race race, const std::vector<Race>& all) {
       remedy};
   if (aliased) finding.details.push_back(alias_of(view, race.other.view));
   findings.report(finding);
-}
-
-inline void report_race_with_stream(const Access& access, const std::string& who,
-                                    const Touch& other, Action other_action, bool on_host) {
-  findings.report(
-      {sites.line(sites.here()),
-       "race on global memory",
-       {access.describe(who),
-        there_too(other.site, "work in a stream", other_action) + "and may still be running"},
-       on_host ? "launches and async copies return at once: call hipDeviceSynchronize() first"
-               : streams_remedy});
 }
 
 }  // namespace checker

@@ -113,8 +113,9 @@ class Traffic : public Analysis {
     const bool global = !access.region->shared();
     const std::size_t index =
         std::size_t{access.site} * 8 + (is_store ? 4 : 0) + (global ? 2 : 0) + (width == 1 ? 1 : 0);
-    if (index >= instructions_.size() || !instructions_[index])
+    if (index >= instructions_.size() || !instructions_[index]) {
       add(index, access.site, is_store, global, width);
+    }
     return *instructions_[index];
   }
 

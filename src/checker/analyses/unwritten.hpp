@@ -74,8 +74,9 @@ class Unwritten : public Analysis {
 
   // A copy of a partly filled buffer is partly filled too.
   const std::uint8_t* source_of(const Access& access) {
-    if (access.source == nullptr || access.source->region->kind == Region::Kind::host_visible)
+    if (access.source == nullptr || access.source->region->kind == Region::Kind::host_visible) {
       return nullptr;
+    }
     Notes& notes = notes_[*access.source->region];
     return notes.complete ? nullptr : &notes.written[access.source->offset()];
   }
@@ -96,8 +97,9 @@ class Unwritten : public Analysis {
     const std::size_t end =
         std::min((access.offset() + access.bytes + 7) / 8 * 8, access.region->span.bytes);
     for (std::size_t at = access.offset() / 8 * 8; at < end; ++at) {
-      if (notes.written[at] == 0 && *pointer_to(access.region->span.start + at) != filling)
+      if (notes.written[at] == 0 && *pointer_to(access.region->span.start + at) != filling) {
         return true;
+      }
     }
     return false;
   }
@@ -107,8 +109,9 @@ class Unwritten : public Analysis {
     auto found = members_.find({access.site, access.bytes});
     if (found == members_.end()) {
       std::vector<bool> needed(access.bytes, !access.is_range && access.bytes < 16);
-      if (sites.copies(access.site))
+      if (sites.copies(access.site)) {
         needed = layouts_.members(sites.offset(access.site), access.bytes);
+      }
       found = members_.try_emplace({access.site, access.bytes}, needed).first;
     }
     for (std::size_t at = 0; at < access.bytes; ++at) {

@@ -14,8 +14,9 @@ class Waiting : public Analysis {
   void barrier_opens() { polls_ = 0; }
   // A thread that works on is no sign of a standstill, but an atomic may be another poll.
   void access(const Access& access) {
-    if (access.action == Action::store || (access.action == Action::load && !access.is_poll))
+    if (access.action == Action::store || (access.action == Action::load && !access.is_poll)) {
       polls_ = 0;
+    }
   }
 
   void thread_spins() {

@@ -26,8 +26,9 @@ class LaneGroups {
   LaneGroups(const hip_cpu::Model& model, const Address* lanes, std::size_t bytes, bool is_store)
       : pattern_(bytes == 16 && !is_store ? model.wide_read_groups : nullptr) {
     bool paired = !model.amd && bytes > bank_bytes;  // NVIDIA serves twice as many identical pairs.
-    for (unsigned lane = 0; paired && lane < model.lanes; lane += 2)
+    for (unsigned lane = 0; paired && lane < model.lanes; lane += 2) {
       paired = lanes[lane] == lanes[lane + 1];
+    }
     shift_ =
         __builtin_ctzll(model.banks * bank_bytes / std::max(bytes, bank_bytes)) + (paired ? 1 : 0);
   }
@@ -62,8 +63,9 @@ inline Cost shared_passes(const hip_cpu::Model& model, const Address* lanes, std
     std::uint8_t& head = newest[group][bank_of(model, lanes[lane])];
     unsigned words = 1;
     unsigned other = head;
-    for (; other != 0 && (lanes[other - 1] ^ lanes[lane]) >= bank_bytes; other = earlier[other])
+    for (; other != 0 && (lanes[other - 1] ^ lanes[lane]) >= bank_bytes; other = earlier[other]) {
       ++words;
+    }
     if (other != 0) continue;
     earlier[lane + 1] = head;
     head = static_cast<std::uint8_t>(lane + 1);

@@ -44,8 +44,9 @@ inline void mark_loop(Tokens& t, Index loop) {
 inline void check_inner_index(Tokens& t, Index open) {
   const bool member = t.is_word(open - 1) && t.is(open - 2, {".", "->"});
   if ((!member && !t.is(open - 1, "]")) || t.is(t.next(open), {"[", "."}) ||
-      t.is(open + 1, {"]", "{"}))
+      t.is(open + 1, {"]", "{"})) {
     return;
+  }
   const Index first = start_of_operand(t, open - 1, {});
   const bool atomic =
       t.is(first - 1, "&") && t.is(first - 2, "(") && t.text(first - 3).substr(0, 6) == "atomic";
@@ -77,8 +78,9 @@ inline void rewrite_body(Tokens& t, const Function& function) {
   std::vector<Index> do_tails;
   for (Index i = function.open + 1; i < function.close; ++i) {
     if (t.is(i, {"asm", "__asm", "__asm__"})) t.refuse(i, "inline assembly");
-    if (opens_launch(t, i) || (t.is(i, "hip_cpu") && t.is(i + 2, "launcher")))
+    if (opens_launch(t, i) || (t.is(i, "hip_cpu") && t.is(i + 2, "launcher"))) {
       t.refuse(i, "launches from kernels");
+    }
     // g++ would expand these in place, out of the hooks' sight.
     if (t.is(i, {"__builtin_memcpy", "__builtin_memmove", "__builtin_memset"})) {
       t[i].replacement =

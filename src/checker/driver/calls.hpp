@@ -48,8 +48,9 @@ inline void size_copies(Tokens& t) {
                               ? t.partner(first - 1)
                               : first;
       if (!t.is_word(name) || t.is(name, {"__null", "this"}) || name == symbol ||
-          !t.is(start - 1, {"(", ","}) || !t.is(name + 1, ","))
+          !t.is(start - 1, {"(", ","}) || !t.is(name + 1, ",")) {
         continue;
+      }
       const std::string text(t.text(name));
       t[start].before +=
           first < name

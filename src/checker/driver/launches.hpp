@@ -50,9 +50,10 @@ inline Index name_before_arguments(const Tokens& t, Index close, const Names& ke
 // Walks back over an expression such as ns::kernel<float>, (*pointer), pick(0) or table[i].kernel.
 inline Index start_of_operand(const Tokens& t, Index last, const Names& kernels) {
   const auto ends_operand = [&](Index i) {
-    if (t.is(i, ")"))
+    if (t.is(i, ")")) {
       return !t.is(t.previous(i), {"if", "for", "while", "switch", "constexpr"}) &&
              !t.is(i - 1, "void");
+    }
     return t.is(i, {"]", ">"}) || (t.is_word(i) && !t.is(i, {"else", "do", "return"}));
   };
   Index first = t.is(last, ">") ? name_before_arguments(t, last, kernels) : t.previous(last) + 1;

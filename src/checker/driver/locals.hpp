@@ -37,8 +37,9 @@ inline bool first_use_may_read(const Tokens& t, Index name, Index last) {
 
 inline void watch_locals(Tokens& t, Index start, const Function& function) {
   const Declaration declaration = parse_declaration(t, start);
-  if (declaration.parameters != 0 || t.any(start, declaration.end, {"alignas", "__attribute__"}))
+  if (declaration.parameters != 0 || t.any(start, declaration.end, {"alignas", "__attribute__"})) {
     return;
+  }
   std::string& after = t[declaration.end].after;
   for (const Index name : declaration.names) {
     const std::string text(t.text(name));

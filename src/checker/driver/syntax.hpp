@@ -99,8 +99,9 @@ inline Declaration parse_declaration(const Tokens& t, Index i) {
                (t.is(i, "(") && (t.is_word(i + 1) || t.is(i + 1, {")", "::", "[", "."})))) {
       return function(i);
     } else if (t.is(i, "=")) {
-      while (!t.is(i, {",", ";", "}", ""}))
+      while (!t.is(i, {",", ";", "}", ""})) {
         i = t.is(i, "<") && t.is_word(i - 1) ? after_angles(t, i) : t.next(i);
+      }
     } else if (t.is(i, {",", ";"})) {
       found.names.push_back(name);
       if (t.is(i, ";")) break;

@@ -65,12 +65,14 @@ inline bool is_usable(const Access& access) {
   const Address address = address_of(pointer);
   if (bytes == 0) return;
   if (mode == Mode::kernel) {
-    if (!running.stack.holds(address))
+    if (!running.stack.holds(address)) {
       return kernel_access(instruction, address, bytes, form, source);
+    }
     if (!running.thread->locals.empty()) local_access(instruction, address, bytes, form.action);
   } else if (mode == Mode::host) {
-    if (const Region* region = memory.around(address))
+    if (const Region* region = memory.around(address)) {
       host_access(instruction, *region, address, bytes, form);
+    }
   }
 }
 

@@ -4,10 +4,11 @@
 
 #include <hip/core/core.hpp>
 
+#include "call_hooks.hpp"
 #include "compiler_hooks.hpp"
+#include "launch_hooks.hpp"
 #include "library_hooks.hpp"
 #include "markers.hpp"
-#include "runtime_hooks.hpp"
 
 namespace checker {
 namespace {

@@ -21,8 +21,9 @@ inline void enter(const void* return_address, bool waits = false) {
 // The compiler's own atomics, as in std::atomic. Any that writes, unless relaxed, brings a fence.
 inline void compiler_atomic(const void* instruction, const volatile void* at, std::size_t bytes,
                             int order, bool writes, hip_cpu::AtomicKind kind = {}) {
-  if (mode == Mode::kernel && writes && order >= __ATOMIC_RELEASE)
+  if (mode == Mode::kernel && writes && order >= __ATOMIC_RELEASE) {
     hip_cpu::observer::fence(hip_cpu::Scope::device);
+  }
   if (mode == Mode::kernel && !writes) hip_cpu::polled(at);
   watch(instruction, at, bytes, {Action::atomic, false, false, kind});
 }

@@ -31,8 +31,9 @@ inline void end_run(const char* cut_short = nullptr) {
     std::ofstream(settings.results + "/" + name) << text;
   };
   const std::size_t found = findings.all().size();
-  if (settings.json)
+  if (settings.json) {
     leave("json", json::report(the<Traffic>().all(), launches, cut_short == nullptr));
+  }
   if (settings.picture) leave("picture", Picture(the<Traffic>().all()).svg());
   if (settings.counts) {
     print_counts(the<Traffic>().all());

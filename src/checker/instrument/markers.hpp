@@ -37,8 +37,9 @@ inline void tally_launch() {
   const auto index = static_cast<std::size_t>(space);
   const Region& region =
       memory.add_variable({kinds[index], span, nouns[index] + (" '" + std::string(name) + "'")});
-  if (space == kernelcheck::Space::managed)
+  if (space == kernelcheck::Space::managed) {
     hip_cpu::adopt(pointer_to(span.start), span.bytes, hip_cpu::Memory::managed);
+  }
   return region;
 }
 
@@ -119,8 +120,9 @@ void index_at_end(std::size_t extent) {
 
 Local::Local(const volatile void* start, const volatile void* initial, std::size_t bytes,
              std::size_t unset_bytes, const char* name) {
-  if (initial != nullptr)
+  if (initial != nullptr) {
     std::memcpy(pointer_to(address_of(start)), pointer_to(address_of(initial)), bytes);
+  }
   if (mode != Mode::kernel) return;
   const Unwatched unwatched;
   running.thread->locals.push_back({{address_of(start), bytes},

@@ -93,8 +93,9 @@ inline void catch_signals() {
     sigaction(signal, &action, nullptr);
   };
   // A crashed thread leaves its handler by a jump, so the signal must not stay blocked.
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
     handle(signal, on_crash, SA_NODEFER);
+  }
   for (const int signal : {SIGINT, SIGRTMIN}) handle(signal, on_stop, SA_RESTART);
   stopwatch.ring_after(settings.timeout);
 }

@@ -162,8 +162,9 @@ class Sites {
       for (std::size_t i = 0; i + 2 < lines.size();) {
         const std::string& function = lines[i + 1];
         std::string where = lines[i + 2];
-        for (i += 3; i < lines.size() && !starts_with(lines[i], "0x0000"); ++i)
+        for (i += 3; i < lines.size() && !starts_with(lines[i], "0x0000"); ++i) {
           where += "\n" + lines[i];
+        }
         places_.push_back(place_of(function, where));
       }
     }

@@ -104,8 +104,9 @@ class StructLayouts {
     if (attribute == "abstract_origin") entry.origin = value;
     if (attribute == "byte_size" || attribute == "bit_size") entry.bytes = value;
     if (attribute == "upper_bound") entry.count = value + 1;
-    if (attribute == "data_member_location" && entry.bytes == 0)
+    if (attribute == "data_member_location" && entry.bytes == 0) {
       entry.offset = static_cast<long>(value);
+    }
     if (attribute == "low_pc") entry.code.start = value;
     if (attribute == "high_pc" && entry.code.start != 0) entry.code.bytes = value;
   }

@@ -33,8 +33,9 @@ inline std::string rules_text() {
 }
 
 inline void print_counts(const CountsByLine& lines) {
-  if (!lines.empty())
+  if (!lines.empty()) {
     std::printf("\nThe costliest access of each line, by %s:\n", rules_text().c_str());
+  }
   for (const auto& [where, counts] : lines) {
     std::printf("%s: %s\n", where.line.text().c_str(), cost_text(where, counts.worst).c_str());
     if (!settings.banks || where.global) continue;

@@ -31,8 +31,9 @@ class Findings {
     std::fflush(stdout);
     if (isatty(STDERR_FILENO) != 0) std::fprintf(stderr, "\033[K");  // Progress may stand there.
     std::fprintf(stderr, "%s: error: %s\n", finding.line.text().c_str(), finding.kind.c_str());
-    for (const std::string& detail : finding.details)
+    for (const std::string& detail : finding.details) {
       std::fprintf(stderr, "  %s\n", detail.c_str());
+    }
     if (!finding.remedy.empty()) std::fprintf(stderr, "  remedy: %s\n", finding.remedy.c_str());
     all_.push_back(std::move(finding));
   }

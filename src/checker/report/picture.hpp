@@ -80,8 +80,9 @@ class Picture {
     std::set<Address> before;
     for (const Address address : sample.request) {
       const Address sector = address / settings.model.line_bytes;
-      if (address != 0 && sector < sample.request[lane] / settings.model.line_bytes)
+      if (address != 0 && sector < sample.request[lane] / settings.model.line_bytes) {
         before.insert(sector);
+      }
     }
     return {int(before.size()), 1, sample.cost.actual > sample.cost.best};
   }
@@ -95,9 +96,10 @@ class Picture {
     bottom_ = top + lanes * cell_height;
     for (int column = 0; column < columns; ++column) {
       box(column, 1, top, lanes * cell_height, ink, column % 2 == 0 ? "0.16" : "0.07");
-      if (column % 4 == 0)
+      if (column % 4 == 0) {
         label(left + column * cell_width + cell_width / 2, bottom_ + 14, std::to_string(column),
               " text-anchor='middle'");
+      }
     }
     for (int lane = 0; lane < lanes; ++lane) {
       const int y = top + lane * cell_height;

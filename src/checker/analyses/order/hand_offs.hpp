@@ -129,8 +129,9 @@ class HandOffs {
       const Release last = list.empty() ? Release{} : list.back();
       const Release next{changes, std::max(last.within_block, clock),
                          std::max(last.beyond_block, scope == hip_cpu::Scope::device ? clock : 0)};
-      if (next.within_block > last.within_block || next.beyond_block > last.beyond_block)
+      if (next.within_block > last.within_block || next.beyond_block > last.beyond_block) {
         list.push_back(next);
+      }
     }
 
     [[nodiscard]] bool covers(std::uint64_t whose, std::uint32_t seen, const Touch& touch,

@@ -20,8 +20,9 @@ class StreamOrder {
   // The default stream and the blocking ones wait for each other.
   void enqueue(const hip_cpu::Stream* stream) {
     current_ = ids_.try_emplace(stream, queues_.size()).first->second;
-    if (current_ == queues_.size())
+    if (current_ == queues_.size()) {
       queues_.push_back({(stream->flags & hipStreamNonBlocking) == 0, {}});
+    }
     Queue& queue = queues_[current_];
     join(queue.known, host_);
     if (current_ != 0 && queue.blocking) join(queue.known, queues_[0].known);
@@ -33,8 +34,9 @@ class StreamOrder {
   // Numbers a block or a copy in the stream of the last enqueue.
   Serial next_serial() {
     ++serial_;
-    if (stretches_.empty() || stretches_.back().stream != current_)
+    if (stretches_.empty() || stretches_.back().stream != current_) {
       stretches_.push_back({serial_, current_});
+    }
     Known& known = queues_[current_].known;
     known.resize(std::max(known.size(), current_ + 1));
     return known[current_] = serial_;

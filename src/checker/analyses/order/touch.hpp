@@ -25,6 +25,10 @@ class Shadow {
  public:
   enum Layer { store, first_load, latest_load, first_atomic, latest_atomic, layers };
 
+  static Action action_in(int layer) {
+    return layer == store ? Action::store : layer < first_atomic ? Action::load : Action::atomic;
+  }
+
   explicit Shadow(const Region& region) : bytes_(region.span.bytes) {}
 
   // Cells are as wide as every access so far allows.
@@ -64,5 +68,7 @@ class Shadow {
   unsigned shift_ = 4;
   std::array<Zeros<Touch>, layers> layers_;
 };
+
+inline PerRegion<Shadow> shadows;
 
 }  // namespace checker

@@ -47,8 +47,9 @@ void name_next_allocation(const char* name);
 void size_next_copy(const volatile void* start, std::size_t bytes);
 template <typename Declared, typename Decayed>
 void size_next_copy_if_array([[maybe_unused]] Decayed argument) {
-  if constexpr (std::extent_v<std::remove_reference_t<Declared>> != 0)
+  if constexpr (std::extent_v<std::remove_reference_t<Declared>> != 0) {
     size_next_copy(argument, sizeof(Declared));
+  }
 }
 
 void index_at_end(std::size_t extent);
@@ -61,8 +62,9 @@ inline constexpr std::size_t extent_to_check =
 template <typename Array, bool atomic, typename Index,
           std::enable_if_t<(extent_to_check<Array, atomic> > 1), int> = 0>
 constexpr Index index(Index value) {
-  if (static_cast<std::size_t>(value) == extent_to_check<Array, atomic>)
+  if (static_cast<std::size_t>(value) == extent_to_check<Array, atomic>) {
     index_at_end(extent_to_check<Array, atomic>);
+  }
   return value;
 }
 template <typename Array, bool atomic, typename Index,

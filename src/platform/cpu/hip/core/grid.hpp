@@ -55,8 +55,9 @@ inline const char* fault_in_shape(dim3 grid, dim3 block) {
 // What to do about a launch that needs `bytes` of shared memory in all, and may not have them.
 inline std::string remedy_for_shared_bytes(std::size_t bytes) {
   const std::string most = std::to_string(model().opt_in_bytes);
-  if (bytes > model().opt_in_bytes)
+  if (bytes > model().opt_in_bytes) {
     return "ask for less: this GPU gives a block " + most + " bytes";
+  }
   return "ask for less, or opt in first with hipFuncSetAttribute (up to " + most + " bytes)";
 }
 

@@ -61,8 +61,9 @@ inline char* row_of(const Rows& rows, std::size_t row) {
 inline hipError_t move(const Rows& to, const Rows& from, hipStream_t stream, bool host_waits) {
   if (const hipError_t status = enqueue(stream)) return status;
   for (std::size_t row = 0; row < to.height; ++row) {
-    if constexpr (observed)
+    if constexpr (observed) {
       observer::copied(row_of(to, row), row_of(from, row), to.width, host_waits);
+    }
     std::memmove(row_of(to, row), row_of(from, row), to.width);
   }
   return host_waits ? hipStreamSynchronize(stream) : hipSuccess;
