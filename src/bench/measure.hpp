@@ -73,10 +73,15 @@ Seconds measure_as(const Bench& bench, const Case& job) {
     return seconds_per_call(launch, calls);
   };
 
+  const auto copy_seconds = [&] {
+    return seconds_per_copy(d_out.data(), d_in.data(), job.bytes(), calls, places, stride);
+  };
+  copy_seconds();  // Discarded: for a moment after a large case is freed, the GPU is slower.
+
   Seconds seconds{};
   seconds.library = verified_seconds(
       "the library", [&](T* to, const T* from) { HIP_CHECK(call_library(job, to, from)); });
-  seconds.copy = seconds_per_copy(d_out.data(), d_in.data(), job.bytes(), calls, places, stride);
+  seconds.copy = copy_seconds();
   if (Geam::takes(job)) {
     seconds.geam = verified_seconds(
         "geam", [&](T* to, const T* from) { bench.geam.transpose(to, from, job); });

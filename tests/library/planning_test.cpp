@@ -15,7 +15,7 @@ namespace detail = dynamic_shared::detail;
 
 // The tightest of the other kernels' launch bounds.
 constexpr int least_bound = std::min(
-    {detail::stack_threads, detail::gather_threads<float>, detail::scatter_threads<float, true>});
+    {detail::stack_threads, detail::gather_threads<float>, detail::scatter_threads<false>});
 
 TEST(Planning, EveryPlanFitsABlock) {
   std::mt19937 random(1);

@@ -32,8 +32,9 @@ __global__ void __launch_bounds__(direct_threads)
   // Pieces start on the output's sectors, so the first may start before its element.
   const std::int64_t first =
       piece * loads * warp_threads + threadIdx.x - misalignment(job.out.data, to, per_sector<Unit>);
+  const int skipped = first < 0 ? static_cast<int>(-first) : 0;
   const int left = extent(first, loads * warp_threads, job.units_per_element);
-  const auto wanted = [&](int i) { return (i > 0 || first >= 0) && i * warp_threads < left; };
+  const auto wanted = [&](int i) { return i * warp_threads >= skipped && i * warp_threads < left; };
   Unit units[loads];
 #pragma unroll
   for (int i = 0; i < loads; ++i) {

@@ -79,7 +79,8 @@ class Readable {
 
   [[nodiscard]] __device__ Ends exact_ends(Runs runs, std::int64_t matrix) const {
     runs.start -= matrix * stride_;
-    return {runs.start<first_, runs.start_of(runs.count - 1) + runs.length> last_};
+    const std::int64_t end = runs.start_of(runs.count - 1) + runs.length;
+    return {runs.start < first_, last_ < end};
   }
 
  private:
@@ -117,8 +118,7 @@ __device__ void for_cut_vectors(const Unit* matrix, Runs runs, Ends ends, int bo
   const auto move_at = [&](int cut) {
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < min(step, runs.count) * unsigned{size}; i += threads) {
-      // By way of `boundary`: asked for just the lowest bit of a product, ROCm 5.2's compiler
-      // crashes.
+      // By way of `boundary`: asking for the lowest bit of a product crashes ROCm 5.2's compiler.
       const int shift =
           (misalignment(matrix, runs.start_of(i / size), boundary) + cut) & (size - 1);
       const int unit = cut - shift + static_cast<int>(i % size);

@@ -44,14 +44,11 @@ __device__ void store_between_gaps(Unit* out, Runs rows, GapPlan plan, Tile<Unit
   }
 }
 
-// Lanes idle over a short gap, and steps fill sectors, so that a single store covers each sector.
+// Lanes idle over a short gap, so that a single store covers each sector.
 template <typename Unit>
 GapPlan plan_gaps(int length, std::int64_t ld, int threads) {
   const int lanes = ld <= 2 * length ? at_most(threads, ld) : length;
-  const int multiple = count_to_fill(per_sector<Unit>, ld);
-  const int most = threads / lanes;
-  return {Divisor(lanes), most > multiple ? most - most % multiple : most,
-          per_sector<Unit> / at_most(per_sector<Unit>, ld)};
+  return {Divisor(lanes), threads / lanes, per_sector<Unit> / at_most(per_sector<Unit>, ld)};
 }
 
 struct ScatterPlan {
@@ -64,14 +61,15 @@ struct ScatterPlan {
   GapPlan gaps;
 };
 
-template <typename Unit, bool split>
-__global__ void __launch_bounds__((scatter_threads<Unit, split>), resident_blocks)
+// `dense` promises an output without gaps.
+template <typename Unit, bool split, bool dense>
+__global__ void __launch_bounds__(scatter_threads<dense>, resident_blocks)
     scatter_kernel(Job<Unit, split> job, ScatterPlan plan) {
   const auto [matrix, top, left] = plan.tiling.corner();
   if (matrix >= job.batch) return;  // The whole block leaves.
   const int width = extent(left, plan.tiling.width, job.cols);
   const int pitch = plan.tiling.height * job.parts();
-  const bool gaps = job.out.ld != pitch;
+  const bool gaps = !dense && job.out.ld != pitch;
 
   const Runs rows{job.in.row_start(matrix, top) + left * job.parts(), job.in.ld, plan.tiling.height,
                   width * job.parts()};
@@ -98,21 +96,26 @@ Launch<Job<Unit, split>, ScatterPlan> plan_scatter(const Job<Unit, split>& job,
   const int parts = job.parts();
   const int height = static_cast<int>(job.rows);
   const int pitch = height * parts;
-  const int width = even_side(job.cols, tuning.tile_bytes / int{sizeof(Unit)} / pitch,
-                              count_to_fill(size, parts));
+  const bool dense = job.out.ld == pitch;
+  const int budget = dense ? tuning.tile_bytes : tuning.gapped_tile_bytes;
+  const int width =
+      even_side(job.cols, budget / int{sizeof(Unit)} / pitch, count_to_fill(size, parts));
   const int slack = divide_up(size - 1, parts);
 
   const Cover loads = cover_for<Unit>(width * parts, job.in.worst_misalignment(size));
   const Matrices<Unit> tiles{job.out.data, width * pitch, job.out.stride};
   const Cover stores = cover_for<Unit>(width * pitch, tiles.worst_misalignment(sector), sector);
+  const int loaders = loads.threads_for(height);
   const int threads =
-      std::max(loads.threads_for(height), job.out.ld > pitch ? round_up(pitch, warp_threads) : 0);
+      dense ? loaders : std::max({loaders, gapped_threads(loaders), round_up(pitch, warp_threads)});
   const Tiling tiling(job, height, width);
   const Jump next_row(parts, pitch - parts);
   const Swizzle swizzle = swizzle_for<Unit>(pitch);
   const GapPlan gaps = plan_gaps<Unit>(pitch, job.out.ld, threads);
   const ScatterPlan plan{tiling, slack, next_row, swizzle, loads, stores, Readable(job), gaps};
-  return {scatter_kernel<Unit, split>, plan, tiling.grid(job.batch), dim3(threads),
+  constexpr bool lean = has_lean_kernels<Unit> && !split;
+  return {dense ? scatter_kernel<Unit, split, lean> : scatter_kernel<Unit, split, false>, plan,
+          tiling.grid(job.batch), dim3(threads),
           tile_bytes<Unit>((width + 2 * slack) * pitch + size)};
 }
 

@@ -3,6 +3,7 @@
 
 #include <hip/hip_runtime.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "arithmetic.hpp"
@@ -71,13 +72,11 @@ struct Swizzle {
   int shift, mask;
 };
 
-// Down a column of `split` elements, those threads are any number of rows apart, so only factors
-// beyond a vector's count.
 template <typename Unit, bool split = false>
 Swizzle swizzle_for(int pitch) {
-  if (split) pitch /= power_of_two_in(pitch, per_vector<Unit>);
-  // Each factor of two in the pitch halves the banks that those threads reach.
-  const int twos = __builtin_ctz(static_cast<unsigned>(pitch));
+  // Each factor of two in the pitch halves the banks that those threads reach. Down a column of
+  // split elements they are fewer rows apart, and high bits do not tell them apart.
+  const int twos = std::min(__builtin_ctz(static_cast<unsigned>(pitch)), split ? 4 : 31);
   const int word_bytes = sizeof(Word<Unit>);
   const int first_differing_bit = twos < 3 ? 7 : 4 + twos;
   const int crowded_bytes = twos < 3 ? vector_bytes << twos : bank_bytes;

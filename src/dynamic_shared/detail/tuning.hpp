@@ -1,6 +1,7 @@
-// Every value that was chosen for speed, on an H100. Keep boundaries and alignments powers of two:
-// then no value makes a result wrong. A tile too large for a block fails to launch, and the test
-// EveryPlanFitsABlock finds those. After a change, run `make bench` and `make bench ARGS=--sweep`.
+// Every value that was chosen for speed, on an H100. Boundaries, alignments and those marked so
+// must be powers of two; then no value makes a result wrong. A tile too large for a block fails to
+// launch, and the test EveryPlanFitsABlock finds those. After a change, run `make bench` and its
+// sweep.
 #pragma once
 
 #include <algorithm>
@@ -23,8 +24,8 @@ constexpr int loads_per_thread = 4;
 constexpr int stack_threads = 768;
 template <typename Unit>
 constexpr int gather_threads = sizeof(Unit) == 1 ? 1024 : 768;
-template <typename Unit, bool split>
-constexpr int scatter_threads = split ? 768 : gather_threads<Unit>;
+template <bool dense_bytes>
+constexpr int scatter_threads = dense_bytes ? 1024 : 768;
 
 // Only bytes repay a second, leaner build of a kernel for its commonest case.
 template <typename Unit>
@@ -33,9 +34,7 @@ constexpr bool has_lean_kernels = sizeof(Unit) == 1;
 // Single units that a thread loads before it waits: as many as fit without spilling registers.
 constexpr int stack_unit_loads = 4;
 template <typename Unit, bool split>
-constexpr int mirror_unit_loads = sizeof(Unit) > 2             ? 2
-                                  : sizeof(Unit) == 2 || split ? 4
-                                                               : 8;
+constexpr int mirror_unit_loads = sizeof(Unit) > 2 ? 2 : (sizeof(Unit) == 1 && !split ? 8 : 4);
 
 // In place, a block holds two tiles, and more blocks would leave too little room for the L1 cache.
 constexpr int mirror_threads = 512;
@@ -43,7 +42,7 @@ constexpr int mirror_threads = 512;
 // A multiple of 8. Oblong tiles lose 0.01 to 0.03.
 constexpr int squares_per_side = 16;
 
-// Bytes would need a tile of 64 KiB, which some GPUs lack, so they pass through in two rounds.
+// A power of two. At 16, bytes would need a tile of 64 KiB, which some GPUs lack.
 constexpr int square_columns_per_round = 8;
 
 // 64 bytes in flight for each thread, or as many units as it has registers for.
@@ -71,14 +70,19 @@ constexpr bool scatter_despite_gaps(std::int64_t row_bytes, std::int64_t gap_byt
   return row_bytes <= 32 || (row_bytes <= 64 && gap_bytes <= 16);
 }
 
+// Those leave unit by unit, and twice the threads that load them gain 0.08.
+constexpr int gapped_threads(int loading_threads) {
+  return std::min(2 * loading_threads, scatter_threads<false>);
+}
+
 // A sector that is partly written must be read first. A warp's store of small units covers too few
-// sectors to keep those reads going, so they are fetched ahead. For wider units that loses 0.07.
+// sectors to keep those reads going, so they are fetched ahead. Wider units need no such help.
 template <typename Unit>
 constexpr bool prefetch_output = sizeof(Unit) < 4;
 
 // The values that depend on the call.
 struct Tuning {
-  int tile_bytes, least_tile_bytes;
+  int tile_bytes, least_tile_bytes, gapped_tile_bytes;
   int direct_above_bytes;
   int squares_alignment_bytes;
   int stack_below_bytes;
@@ -96,6 +100,7 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
   // needs 16 KiB in each to keep enough loads going. With its slack, no tile needs an opt-in.
   tuning.tile_bytes = static_cast<int>(std::clamp<std::int64_t>(total_bytes / 1024, 8192, 32768));
   tuning.least_tile_bytes = std::min(tuning.tile_bytes, 16384);
+  tuning.gapped_tile_bytes = std::min(tuning.tile_bytes, 24576);  // So that its threads can double.
   const bool small_job = tuning.tile_bytes < 16384;
 
   // A shifted tile needs up to 33 elements. Beyond that, an element can go without a tile, unless
