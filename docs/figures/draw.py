@@ -33,11 +33,15 @@ def speed_axes(labels):
     return figure, axes
 
 
+def case_label(row):
+    sides = [row[side] for side in ("batch", "rows", "cols", "inner") if row[side] != "1"]
+    return f"{row['kind']}, {row['bytes']} B, {' x '.join(sides)}" + ("" if row["offset"] == "0" else ", offset")
+
+
 def draw_bench():
-    rows = [row for row in read("bench.csv") if row["kind"] != "small"]
-    figure, axes = speed_axes([
-        "{kind}, {bytes} B, {rows} x {cols}".format(**row) + ("" if row["offset"] == "0" else ", offset")
-        for row in rows])
+    # Every other case, so that the figure fits a screen. performance.md has them all.
+    rows = [row for row in read("bench.csv") if row["kind"] != "small"][1::2]
+    figure, axes = speed_axes([case_label(row) for row in rows])
     axes.grid(axis="y", color=INK, alpha=0.2)
     for column, label, colour, marker in [("library_us", "this library", BLUE, "o"),
                                           ("geam_us", "cuBLAS geam", ORANGE, "x"),

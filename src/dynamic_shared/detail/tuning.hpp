@@ -1,7 +1,6 @@
 // Every value that was chosen for speed, on an H100. Boundaries, alignments and those marked so
 // must be powers of two; then no value makes a result wrong. A tile too large for a block fails to
-// launch, and the test EveryPlanFitsABlock finds those. After a change, run `make bench` and its
-// sweep.
+// launch, which the test EveryPlanFitsABlock finds. `make bench` and its sweep judge a change.
 #pragma once
 
 #include <algorithm>
@@ -127,10 +126,11 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
   tuning.gather_height = bytes == 1 ? 224 : one_unit ? 128 : 32;
   if (small_job) tuning.gather_width = std::clamp(512 / bytes, 1, 128);
 
-  // Where the halo is cheap, a boundary wider than a sector pays a little more.
-  tuning.gather_boundary_bytes = bytes % 4 == 0 ? 64 : sector_bytes;
-  if (aligned && one_unit && bytes >= 4) {
-    tuning.gather_boundary_bytes = 256;
+  // Where the halo is cheap, a boundary wider than a sector pays a little more. So does a wider
+  // tile, there and for elements that are whole vectors.
+  const bool cheap_halo = aligned && one_unit && bytes >= 4;
+  tuning.gather_boundary_bytes = cheap_halo ? 256 : (bytes % 4 == 0 ? 64 : sector_bytes);
+  if (cheap_halo || bytes == 16) {
     tuning.gather_width = std::min(64, 512 / bytes);
     tuning.gather_height = 64;
   }
