@@ -73,7 +73,7 @@ run_on_gpu() {
 
 # judge NAME FILE
 judge() {
-  local trials=$course/judge/$1.cpp model models picture=$PICTURE
+  local trials=$course/judge/$1.cpp model models picture=${PICTURE-}
   [[ ! $picture || $picture == *.svg ]] || refuse "PICTURE must end in .svg"
   [[ -f $2 ]] || refuse "'$2' is not a file"
   if sed 's|//.*||' "$2" | grep -anE '(hip|cuda)(Memcpy|\w*Malloc)|dynamic_shared/'; then
