@@ -15,7 +15,8 @@ namespace checker {
 
 inline void enter(const void* return_address, bool waits = false) {
   const Unwatched unwatched;
-  running.thread->frames.push_back({running.site_of(return_address), 0, waits});
+  const Site site = running.site_of(return_address);
+  running.thread->frames.emplace_back(site, waits);
 }
 
 // The compiler's own atomics, as in std::atomic. Any that writes, unless relaxed, brings a fence.

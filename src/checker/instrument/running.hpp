@@ -16,6 +16,8 @@ namespace checker {
 
 // A call that has not returned, or a loop that has not ended.
 struct Frame {
+  Frame(Site at, bool waiting) : site(at), round(0), waits(waiting) {}
+
   Site site;
   std::uint32_t round : 31, waits : 1;
 
@@ -31,7 +33,7 @@ struct LocalVariable {
 };
 
 struct Thread {
-  std::vector<Frame> frames{{Sites::root, 0, 0}};
+  std::vector<Frame> frames{{Sites::root, false}};
   std::vector<LocalVariable> locals;
   Mode mode = Mode::unwatched;  // In which it paused.
   bool ran_kernel = false, returned = false;

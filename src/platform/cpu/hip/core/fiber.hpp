@@ -7,53 +7,68 @@
 #include <cstddef>
 #include <new>
 
-// swapcontext makes a system call at every switch. The compiler's own jump makes none, but
-// AddressSanitizer cannot follow it, and clang has it on few processors.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || (defined(__clang__) && !defined(__x86_64__))
-#define HIP_CPU_SWAPCONTEXT
+#if defined(__SANITIZE_ADDRESS__)
+#define HIP_CPU_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HIP_CPU_ASAN
 #endif
-#elif defined(__SANITIZE_ADDRESS__)
-#define HIP_CPU_SWAPCONTEXT
+#endif
+
+#ifdef HIP_CPU_ASAN
+#include <sanitizer/asan_interface.h>
 #endif
 
 namespace hip_cpu {
 
+#if defined(__x86_64__) && !defined(HIP_CPU_ASAN)
+
+// Leaves the registers that a call must keep on one stack, and takes those from another. Unlike
+// swapcontext, it makes no system call.
+[[gnu::naked, gnu::noinline]] inline void switch_stacks(void*** /*own*/, void** /*next*/) {
+  asm(R"(push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
+         mov %rsp, (%rdi)
+         mov %rsi, %rsp
+         pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
+         ret)");
+}
+
 // A place where running stopped, and can go on.
 class Context {
  public:
-#ifdef HIP_CPU_SWAPCONTEXT
-  void switch_to(Context& next) {
-    swapcontext(&context_, &next.context_);
+  void switch_to(Context& next) { switch_stacks(&top_, next.top_); }
+
+ protected:
+  // A fresh stack is zeros: six registers, then `entry` to return into, and no caller above it.
+  void start(void (*entry)(), char* stack, std::size_t bytes) {
+    top_ = reinterpret_cast<void**>(stack + bytes) - 8;
+    top_[6] = reinterpret_cast<void*>(entry);
   }
+
+ private:
+  void** top_ = nullptr;
+};
+
 #else
-  [[gnu::noinline]] void switch_to(Context& next) {
-    if (__builtin_setjmp(jump_) == 0) next.enter();
-  }
-#endif
+
+class Context {
+ public:
+  void switch_to(Context& next) { swapcontext(&context_, &next.context_); }
 
  protected:
   void start(void (*entry)(), char* stack, std::size_t bytes) {
     if (getcontext(&context_) != 0) throw std::bad_alloc();
-    context_.uc_stack = {stack, 0, bytes};
+    context_.uc_stack.ss_sp = stack;
+    context_.uc_stack.ss_size = bytes;
     makecontext(&context_, entry, 0);
     context_.uc_stack.ss_size = 0;  // Or AddressSanitizer sweeps the whole stack at every switch.
-    fresh_ = true;
   }
 
  private:
-#ifndef HIP_CPU_SWAPCONTEXT
-  [[gnu::noinline]] void enter() {
-    if (!fresh_) __builtin_longjmp(jump_, 1);
-    fresh_ = false;
-    setcontext(&context_);
-  }
-
-  void* jump_[5] = {};
-#endif
-  bool fresh_ = false;
   ucontext_t context_{};
 };
+
+#endif
 
 class Fiber : public Context {
  public:
@@ -70,9 +85,16 @@ class Fiber : public Context {
   }
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
-  ~Fiber() { munmap(memory_, guard_bytes + stack_bytes); }
+  ~Fiber() {
+#ifdef HIP_CPU_ASAN  // Its frames never returned, and their poison would outlive the mapping.
+    ASAN_UNPOISON_MEMORY_REGION(stack(), stack_bytes);
+#endif
+    munmap(memory_, guard_bytes + stack_bytes);
+  }
 
-  [[nodiscard]] char* stack() const { return memory_ + guard_bytes; }
+  [[nodiscard]] char* stack() const {
+    return memory_ + guard_bytes;
+  }
 
  private:
   static constexpr std::size_t guard_bytes = std::size_t{64} * 1024;
