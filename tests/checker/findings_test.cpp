@@ -83,7 +83,7 @@ using CheckerOnTheLibrary = testing::TestWithParam<std::string>;
 INSTANTIATE_TEST_SUITE_P(All, CheckerOnTheLibrary, testing::Values("sm_90", "gfx942"), by_name);
 
 TEST_P(CheckerOnTheLibrary, PassesEveryKernel) {
-  expect_clean(check("tests/checker/library.cpp --arch " + GetParam()));
+  expect_clean(check("tests/checker/programs/library.cpp --arch " + GetParam()));
 }
 
 }  // namespace

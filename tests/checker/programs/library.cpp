@@ -7,8 +7,8 @@
 #include <set>
 #include <typeindex>
 
-#include "../library/random_trials.hpp"
-#include "../library/trial.hpp"
+#include "../../library/random_trials.hpp"
+#include "../../library/trial.hpp"
 
 // Goes on until `kernels` different ones have run. Returns the number of failures.
 template <typename T, typename Next>
