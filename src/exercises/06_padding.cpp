@@ -5,7 +5,7 @@
 //
 // `side` is from 1 to 32. The banks are judged at 32 and at 31.
 //
-// Budget: as before, and one pass for each shared access.
+// Budget: as before, with at most one spare column; one pass for each shared access.
 // Read first: lessons 5 and 6 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 

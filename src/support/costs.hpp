@@ -18,7 +18,7 @@ struct LineCost {
 
 // Of one memory. The cost is in sectors for global memory, and in bank passes for shared memory.
 struct Traffic {
-  std::size_t cost = 0, best = 0;
+  std::size_t cost = 0, best = 0, cost_of_stores = 0;
   std::size_t bytes_loaded = 0, bytes_stored = 0, atomics = 0;
   LineCost costliest, most_atomic;
 };
@@ -33,6 +33,8 @@ struct Costs {
 
 constexpr bool costs_are_counted = true;
 
+using kernelcheck::name_next_allocation;
+
 // Everything since the previous call.
 inline Costs take_costs() {
   const kernelcheck::Tally tally = kernelcheck::take_tally();
@@ -45,6 +47,7 @@ inline Costs take_costs() {
     if (count.atomics > traffic.atomics) traffic.most_atomic = line;
     traffic.cost += count.cost;
     traffic.best += count.best;
+    traffic.cost_of_stores += count.store ? count.cost : 0;
     traffic.atomics += count.atomics;
     (count.store ? traffic.bytes_stored : traffic.bytes_loaded) += count.bytes;
   }
@@ -54,6 +57,8 @@ inline Costs take_costs() {
 #else
 
 constexpr bool costs_are_counted = false;
+
+inline void name_next_allocation(const char* /*name*/) {}
 
 inline Costs take_costs() {
   return {};

@@ -22,6 +22,7 @@ void call_misused(const std::string& reason, const char* remedy) {
   const FromHost from_host;
   findings.report({sites.line(sites.here()), "API call misused", {reason}, remedy});
   next_copys_variables.clear();
+  next_allocation_name = nullptr;
   tell_all([](auto& analysis) { analysis.work_failed(); });
 }
 
@@ -36,6 +37,7 @@ void cannot_model(const char* feature) {
 void* allocate(std::size_t bytes, Memory kind) {
   const FromHost from_host;
   const char* const name = std::exchange(next_allocation_name, nullptr);
+  if (bytes == 0) return nullptr;
   const std::string noun = kind == Memory::device    ? "device allocation"
                            : kind == Memory::managed ? "managed allocation"
                                                      : "pinned allocation";

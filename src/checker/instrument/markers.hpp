@@ -103,7 +103,7 @@ bool name_view(std::size_t view, const char* name) {
 }
 
 void name_next_allocation(const char* name) {
-  next_allocation_name = name;
+  if (next_allocation_name == nullptr) next_allocation_name = name;
 }
 
 void size_next_copy(const volatile void* start, std::size_t bytes) {

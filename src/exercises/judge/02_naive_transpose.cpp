@@ -14,10 +14,10 @@ static void try_input(int rows, int cols) {
   }
   const Budget budget = run([&] { launch(out.device(), in.device(), rows, cols); }, in, out);
   budget.thread_for_each(rows * cols);
-  if (rows * cols == 1)
-    budget.blocks(1, 4);  // A fixed grid would be too small for some other input.
-  // A sector for each element on one side, and far fewer on the other.
-  if (rows >= 64 && cols >= 64) budget.sectors(rows * cols * 4 / 3);
+  // A fixed grid would be too small for some other input.
+  if (rows * cols == 1) budget.blocks(1, 4);
+  // Less than half-used sectors take. A block of any width from 8 manages that.
+  if (rows >= 64 && cols >= 64) budget.sectors_on_one_side(rows * cols / 4 - 1);
 }
 
 void try_small_inputs() {

@@ -5,7 +5,7 @@ namespace judge {
 void try_small_inputs() {
   try_ragged_transposes(1);
   try_transpose(50, 70, 40, 1);
-  try_transpose(112, 112, 112, 1);
+  try_transpose(112, 112, 112, 1).no_conflicts(3);  // Narrow blocks cannot avoid a few.
   try_transpose(121, 130, 120, 1);
   try_transpose(130, 125, 115, 1);
 }

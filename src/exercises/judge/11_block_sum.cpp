@@ -20,7 +20,9 @@ static void try_input(int count, int threads) {
   budget.bytes_loaded(in.bytes());
   if (threads >= 1000) {
     budget.sectors(2 * in.bytes() / 32);
-    budget.passes(250 * blocks, "add in a tree, with the busy threads side by side");
+    budget.passes(250 * blocks,
+                  "add in a tree, and pair slot t with t + half: other pairs meet in banks, or "
+                  "leave warps half idle");
   }
 }
 

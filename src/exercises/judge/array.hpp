@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/costs.hpp"
 #include "support/device_buffer.hpp"
 #include "support/verify.hpp"
 
@@ -31,7 +32,7 @@ class Array {
   Array(const char* name, int rows, int cols)
       : name_(name),
         shape_{static_cast<size_t>(rows), static_cast<size_t>(cols)},
-        device_(shape_.elements()) {
+        device_((name_next_allocation(name), shape_.elements())) {
     fill_with_nans(device(), bytes());
   }
 

@@ -52,7 +52,7 @@ class Budget {
     const size_t stored = costs_.shared.bytes_stored;
     const size_t loaded = costs_.shared.bytes_loaded;
     if (stored >= bytes && loaded >= bytes) return;
-    breach({}, "the data must go through shared memory, but %zu bytes go in and %zu come out",
+    breach({}, "%zu bytes must go through shared memory, but %zu go in and %zu come out", bytes,
            stored, loaded);
   }
 
@@ -86,13 +86,26 @@ class Budget {
            most, costs_.global.cost);
   }
 
+  void sectors_on_one_side(size_t most) const {
+    const size_t stores = costs_.global.cost_of_stores;
+    const size_t loads = costs_.global.cost - stores;
+    if (loads <= most || stores <= most) return;
+    breach({},
+           "the loads or the stores must fit in %zu sectors of global memory, and they take %zu "
+           "and %zu: "
+           "give neighbouring threads at least 8 neighbouring floats",
+           most, loads, stores);
+  }
+
   void passes(size_t most, const char* advice) const {
     if (costs_.shared.cost <= most) return;
     breach(costs_.shared.costliest, "%zu bank passes are allowed, and %zu are made: %s", most,
            costs_.shared.cost, advice);
   }
 
-  void no_conflicts() const { passes(costs_.shared.best, "a warp's lanes meet in one bank"); }
+  void no_conflicts(size_t times_the_best = 1) const {
+    passes(times_the_best * costs_.shared.best, "a warp's lanes meet in one bank");
+  }
 
   void global_atomics(size_t most) const { atomics(costs_.global, "global", most); }
 

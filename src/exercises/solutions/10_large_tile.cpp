@@ -4,7 +4,7 @@
 //   side = 120    tile  120 rows x 121 floats x 4 bytes = 58,080 bytes
 //
 // Budget: a block for each patch; no more sectors than a copy takes; a dynamic tile that holds the
-// whole patch, with at most one spare column.
+// whole patch, with at most one spare column and few bank conflicts.
 // Read first: lesson 9 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 

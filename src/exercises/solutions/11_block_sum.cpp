@@ -7,8 +7,9 @@
 // `threads` is from 1 to 1024, and need not be a power of two.
 //
 // Budget: each value is loaded once; at most an int of dynamic shared memory for each thread; no
-// atomics; for 1000 threads, at most 250 bank passes a block, which one thread adding alone
-// exceeds. Read first: lesson 11 in docs/tutorial.md.
+// atomics; for 1000 threads, at most 250 bank passes a block. One thread adding alone takes more.
+// A last warp may be short of lanes, so a shuffle must not read beyond the block.
+// Read first: lesson 11 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 
 #include "support/hip_check.hpp"

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <kernelcheck/tally.hpp>
+
 namespace kernelcheck {
 
 // Every variable that kernels may touch starts a slot of its own. That leaves a gap after it, so
@@ -41,7 +43,6 @@ void declaration_ends();
 bool declare(const volatile void* start, std::size_t bytes, const char* name, Space space);
 
 bool name_view(std::size_t view, const char* name);
-void name_next_allocation(const char* name);
 
 // Tells the size of a host variable that the next copy is given.
 void size_next_copy(const volatile void* start, std::size_t bytes);

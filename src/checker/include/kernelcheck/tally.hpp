@@ -31,6 +31,9 @@ struct Tally {
 // Everything since the previous call.
 Tally take_tally();
 
+// What findings should call it. Of several names, the first counts.
+void name_next_allocation(const char* name);
+
 // Makes this the only part of its device allocation that kernels may touch, until called again.
 void narrow_allocation(const void* start, std::size_t bytes);
 

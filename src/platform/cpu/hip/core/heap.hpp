@@ -83,13 +83,13 @@ HIP_CPU_CORE std::size_t memory_bytes() {
 
 HIP_CPU_CORE hipError_t allocate(void** pointer, std::size_t bytes, Memory kind) {
   if (const hipError_t status = answer<void*>(pointer, nullptr)) return status;
-  if (bytes == 0) return hipSuccess;
-  if (bytes > memory_bytes()) return fail(hipErrorOutOfMemory);
+  const bool possible = bytes > 0 && bytes <= memory_bytes();
   if constexpr (observed) {
-    *pointer = observer::allocate(bytes, kind);
-  } else if (posix_memalign(pointer, 256, bytes) != 0) {
+    *pointer = observer::allocate(possible ? bytes : 0, kind);
+  } else if (possible && posix_memalign(pointer, 256, bytes) != 0) {
     *pointer = nullptr;
   }
+  if (bytes == 0) return hipSuccess;
   if (*pointer == nullptr) return fail(hipErrorOutOfMemory);
   Heap::the().add(*pointer, bytes, kind);
   return hipSuccess;

@@ -43,7 +43,7 @@ const Model& model();
 void call_misused(const std::string& reason, const char* remedy);
 [[noreturn]] void cannot_model(const char* feature);
 
-// The observer supplies allocations, so that it can keep them apart.
+// The observer supplies allocations, so that it can keep them apart. For 0 bytes it gives null.
 void* allocate(std::size_t bytes, Memory kind);
 void adopted(const void* start, std::size_t bytes, Memory kind);
 void released(const void* start);
