@@ -59,7 +59,7 @@ const Answer answers[] = {
     {2, "NoEdgeTest", no_edge_test, beyond_global},
     {2, "Copies", R"(s/out\[col \* rows \+ row\]/out[row * cols + col]/)", wrong},
     {2, "OneThreadBlocks", R"(s/block\(32, 8\)/block(1, 1)/)", "sectors of global memory"},
-    {2, "NarrowBlocks", R"(s/block\(32, 8\)/block(4, 4)/)", "at least 8 neighbouring floats"},
+    {2, "NarrowBlocks", R"(s/block\(32, 8\)/block(4, 4)/)", "a multiple of 8 wide"},
     {2, "NamesTheArray", "s/row < rows/row <= rows/", "device allocation 'in'"},
     {2, "SquareBlocks", R"(s/block\(32, 8\)/block(16, 16)/)", nullptr},
     {3, "NoBarrier", no_barrier, race},

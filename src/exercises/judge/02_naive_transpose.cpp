@@ -16,7 +16,7 @@ static void try_input(int rows, int cols) {
   budget.thread_for_each(rows * cols);
   // A fixed grid would be too small for some other input.
   if (rows * cols == 1) budget.blocks(1, 4);
-  // Less than half-used sectors take. A block of any width from 8 manages that.
+  // On one side, more than half of each sector is used.
   if (rows >= 64 && cols >= 64) budget.sectors_on_one_side(rows * cols / 4 - 1);
 }
 

@@ -93,7 +93,7 @@ class Budget {
     breach({},
            "the loads or the stores must fit in %zu sectors of global memory, and they take %zu "
            "and %zu: "
-           "give neighbouring threads at least 8 neighbouring floats",
+           "a sector is 8 floats, so make the block a multiple of 8 wide",
            most, loads, stores);
   }
 
