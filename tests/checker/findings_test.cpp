@@ -75,6 +75,16 @@ TEST_P(CheckerCases, EachFaultIsFoundAtItsLineAndEachTwinIsClean) {
   for (const auto& [heading, text] : findings) ADD_FAILURE() << "unexpected: " << text;
 }
 
+TEST(Checker, ARaceInOneMemoryHidesNoFaultInTheOther) {
+  const Outcome outcome = check_text(
+      "__global__ void k(int* out) { __shared__ int s[2]; if (blockIdx.x == 0) s[threadIdx.x] = "
+      "1;\n"
+      "out[threadIdx.x] = s[threadIdx.x]; }\n"
+      "int main() { int* out; hipMalloc(&out, 8); k<<<2, 2>>>(out); }");
+  EXPECT_CONTAINS(outcome.err, ":2: error: race on global memory");
+  EXPECT_CONTAINS(outcome.err, ":2: error: uninitialised read of shared memory");
+}
+
 TEST(Checker, PassesSoundCodeInManyStyles) {
   expect_clean(check("tests/checker/programs/styles.cpp"));
 }

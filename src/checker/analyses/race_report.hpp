@@ -141,8 +141,9 @@ inline void report_race(Race race, const std::vector<Race>& all) {
   }
   const Line here = sites.line(race.access.site);
   const Line there = sites.line(race.other.site);
-  const bool here_is_new = findings.blame(here);
-  const bool there_is_new = findings.blame(there) || here == there;
+  const bool shared = race.access.region->shared();
+  const bool here_is_new = findings.blame(here, shared);
+  const bool there_is_new = findings.blame(there, shared) || here == there;
   if (!here_is_new || !there_is_new || race.spans_a_skipped_barrier()) return;
 
   const std::string other = !race.other_block ? "work in another stream"
@@ -151,7 +152,7 @@ inline void report_race(Race race, const std::vector<Race>& all) {
                                 : block_and_thread(race.other.thread, *race.other_block);
   Finding finding{
       here,
-      race.access.region->shared() ? "race on shared memory" : "race on global memory",
+      shared ? "race on shared memory" : "race on global memory",
       {race.access.describe(block_and_thread(race.thread)),
        there_too(race.other.site, other, race.other_action) +
            (race.same_block() ? "with no barrier between" : "and nothing orders the two")},

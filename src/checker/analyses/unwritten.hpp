@@ -145,9 +145,9 @@ class Unwritten : public Analysis {
     }
   }
 
-  static void report(std::map<Site, Finding>& reads) {
+  void report(std::map<Site, Finding>& reads) {
     for (const auto& [site, finding] : reads) {
-      if (!findings.blames(finding.line)) findings.report(finding);
+      if (!findings.blames(finding.line, &reads == &shared_reads_)) findings.report(finding);
     }
     reads.clear();
   }

@@ -38,9 +38,12 @@ class Findings {
     all_.push_back(std::move(finding));
   }
 
-  // One missing barrier upsets many lines. Returns whether this one was not yet blamed for it.
-  bool blame(const Line& line) { return blamed_.insert(line).second; }
-  [[nodiscard]] bool blames(const Line& line) const { return blamed_.count(line) > 0; }
+  // One missing barrier upsets many lines. Returns whether this one was not yet blamed for a race
+  // in that memory.
+  bool blame(const Line& line, bool shared) { return blamed_.insert({line, shared}).second; }
+  [[nodiscard]] bool blames(const Line& line, bool shared) const {
+    return blamed_.count({line, shared}) > 0;
+  }
 
   [[nodiscard]] const std::vector<Finding>& all() const { return all_; }
 
@@ -53,7 +56,7 @@ class Findings {
 
   std::vector<Finding> all_;
   std::set<std::pair<Line, std::string>> seen_;
-  std::set<Line> blamed_;
+  std::set<std::pair<Line, bool>> blamed_;
 };
 
 inline Findings findings;
