@@ -6,7 +6,7 @@ ours=(-DHIP_CPU_OBSERVED -isystem "$src/platform/cpu" -isystem "$src/checker/inc
 # The folder's name changes with the sources and the compiler, so nothing in it is ever stale.
 tools_folder() {
   local sum
-  sum=$({ g++ --version; cat "$src"/checker/*/*.* "$src"/checker/include/*/* "$src"/platform/names.h \
+  sum=$({ g++ --version; cat "$src"/checker/*/*.* "$src"/checker/*/*/*.* "$src"/platform/names.h \
     "$src"/platform/cpu/hip/*/*; } | cksum)
   echo "${CHECKER_BUILD_DIR:-${XDG_CACHE_HOME:-${HOME:?}/.cache}/kernelcheck}/${sum// /-}"
 }
