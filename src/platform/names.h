@@ -5,6 +5,7 @@
 
 // Errors.
 #define hipErrorAssert cudaErrorAssert
+#define hipErrorCooperativeLaunchTooLarge cudaErrorCooperativeLaunchTooLarge
 #define hipErrorHostMemoryAlreadyRegistered cudaErrorHostMemoryAlreadyRegistered
 #define hipErrorHostMemoryNotRegistered cudaErrorHostMemoryNotRegistered
 #define hipErrorIllegalAddress cudaErrorIllegalAddress
@@ -23,6 +24,7 @@
 #define hipErrorLaunchFailure cudaErrorLaunchFailure
 #define hipErrorLaunchOutOfResources cudaErrorLaunchOutOfResources
 #define hipErrorLaunchTimeOut cudaErrorLaunchTimeout
+#define hipErrorMisalignedAddress cudaErrorMisalignedAddress
 #define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
 #define hipErrorNoDevice cudaErrorNoDevice
 #define hipErrorNotInitialized cudaErrorInitializationError

@@ -22,7 +22,7 @@ struct Device {
 
   [[nodiscard]] std::string architecture() const { return architecture_of(properties); }
   [[nodiscard]] std::string platform() const {
-    if (architecture_is("cpu")) return "cpu";
+    if (std::string(properties.name) == "host processor") return "cpu";
     return architecture_is("sm_") ? "nvidia" : "amd";
   }
   [[nodiscard]] bool is_gpu() const { return platform() != "cpu"; }

@@ -31,6 +31,34 @@ TEST(CpuRuntime, RefusesGridsAndBlocksBeyondEitherVendorsLimits) {
   EXPECT_EQ(hipGetLastError(), hipSuccess);
 }
 
+TEST(CpuRuntime, EachComputeCapabilityHasItsOwnLimit) {
+  const std::pair<const char*, std::size_t> limits[] = {
+      {"sm_60", 48},  {"sm_61", 48}, {"sm_70", 96},  {"sm_75", 64},   {"sm_80", 163}, {"sm_86", 99},
+      {"sm_87", 163}, {"sm_89", 99}, {"sm_90", 227}, {"sm_100", 227}, {"sm_120", 99}};
+  for (const auto& [name, kib] : limits) {
+    EXPECT_EQ(hip_cpu::model_named(name)->opt_in_bytes, kib * 1024) << name;
+  }
+}
+
+TEST(CpuRuntime, AnUnlistedCapabilityTakesItsNearestLowerRelative) {
+  EXPECT_STREQ(hip_cpu::model_named("sm_72")->name, "sm_70");
+  EXPECT_STREQ(hip_cpu::model_named("sm_90a")->name, "sm_90");
+  EXPECT_STREQ(hip_cpu::model_named("sm_103f")->name, "sm_100");
+  EXPECT_STREQ(hip_cpu::model_named("sm_999")->name, "sm_120");
+  EXPECT_STREQ(hip_cpu::model_named("sm_35")->name, "sm_60");
+  for (const char* name : {"", "sm_", "sm_a", "sm_9x0", "sm_-1", "sm_99999999999", "gfx1"}) {
+    EXPECT_EQ(hip_cpu::model_named(name), nullptr) << name;
+  }
+}
+
+TEST(CpuRuntime, ThePropertiesNameTheModel) {
+  hipDeviceProp_t gpu;
+  HIP_CHECK(hipGetDeviceProperties(&gpu, 0));
+  EXPECT_STREQ(gpu.gcnArchName, "sm_90");
+  EXPECT_EQ(gpu.sharedMemPerMultiprocessor, 228U * 1024);
+  EXPECT_EQ(gpu.reservedSharedMemPerBlock, 1024U);
+}
+
 TEST(CpuRuntime, OptInRaisesOneKernelsLimit) {
   constexpr auto attribute = hipFuncAttributeMaxDynamicSharedMemorySize;
   EXPECT_EQ(try_launch<1>(1, 1, 49152), hipSuccess);

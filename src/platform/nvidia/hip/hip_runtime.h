@@ -5,6 +5,10 @@
 #error "On the nvidia platform, compile this file with nvcc (in CMake, as LANGUAGE CUDA)."
 #endif
 
+#ifndef __HIP_PLATFORM_NVIDIA__
+#define __HIP_PLATFORM_NVIDIA__ 1
+#endif
+
 #include <cuda_runtime.h>
 
 #if __has_include(<cuda_profiler_api.h>)  // It comes in a package of its own.

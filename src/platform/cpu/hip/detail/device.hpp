@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 
 #include <hip/detail/errors.hpp>
 
@@ -50,20 +51,23 @@ inline hipError_t require_device(int device) {
 }  // namespace hip_cpu
 
 struct hipDeviceProp_t {
-  char name[256] = "host processor";
-  char gcnArchName[256] = "cpu";
+  char name[256] = "", gcnArchName[256] = "";  // hipGetDeviceProperties writes these.
   std::size_t totalGlobalMem = hip_cpu::memory_bytes(), totalConstMem = 64 * hip_cpu::kib;
   std::size_t sharedMemPerBlock = hip_cpu::model().shared_bytes;
   std::size_t sharedMemPerBlockOptin = hip_cpu::model().opt_in_bytes;
-  std::size_t reservedSharedMemPerBlock = hip_cpu::model().amd ? 0 : hip_cpu::kib;
-  std::size_t sharedMemPerMultiprocessor = sharedMemPerBlockOptin + reservedSharedMemPerBlock;
+  std::size_t reservedSharedMemPerBlock =
+      !hip_cpu::model().amd && hip_cpu::model().major >= 8 ? hip_cpu::kib : 0;
+  std::size_t sharedMemPerMultiprocessor = hip_cpu::model().multiprocessor.shared_bytes;
   std::size_t maxSharedMemoryPerMultiProcessor = sharedMemPerMultiprocessor;
   std::size_t memPitch = 2147483647, textureAlignment = 512, texturePitchAlignment = 32;
   int warpSize = static_cast<int>(hip_cpu::model().lanes);
-  int maxThreadsPerBlock = hip_cpu::most_threads, maxThreadsPerMultiProcessor = 2048;
+  int maxThreadsPerBlock = hip_cpu::most_threads;
+  int maxThreadsPerMultiProcessor = hip_cpu::model().multiprocessor.threads;
   int maxThreadsDim[3] = {1024, 1024, 64}, maxGridSize[3] = {2147483647, 65535, 65535};
-  int maxBlocksPerMultiProcessor = 32, regsPerBlock = 65536, regsPerMultiprocessor = 65536;
-  int multiProcessorCount = 1, major = 9, minor = 0, l2CacheSize = 0;
+  int maxBlocksPerMultiProcessor = hip_cpu::model().multiprocessor.blocks;
+  int regsPerBlock = 65536, regsPerMultiprocessor = 65536;
+  int major = hip_cpu::model().major, minor = hip_cpu::model().minor;
+  int multiProcessorCount = 1, l2CacheSize = 0;
   int clockRate = 1000000, memoryClockRate = 1000000, memoryBusWidth = 64;  // kHz, kHz and bits.
   int integrated = 1;  // Device memory is host memory.
   int canMapHostMemory = 1, hostRegisterSupported = 1, unifiedAddressing = 1, managedMemory = 1;
@@ -126,8 +130,10 @@ enum hipDeviceAttribute_t {
 };
 
 inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  const hipError_t status = hip_cpu::require_device(device);
-  return status != hipSuccess ? status : hip_cpu::answer(properties, hipDeviceProp_t{});
+  if (const hipError_t status = hip_cpu::require_device(device)) return status;
+  hipDeviceProp_t found{"host processor"};
+  std::snprintf(found.gcnArchName, sizeof found.gcnArchName, "%s", hip_cpu::model().name);
+  return hip_cpu::answer(properties, found);
 }
 
 inline hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {

@@ -31,7 +31,9 @@
   X(ErrorAssert, 710, "an assertion failed in a kernel")               \
   X(ErrorHostMemoryAlreadyRegistered, 712, "memory is already pinned") \
   X(ErrorHostMemoryNotRegistered, 713, "memory is not registered")     \
+  X(ErrorMisalignedAddress, 716, "misaligned address")                 \
   X(ErrorLaunchFailure, 719, "the checker stopped the kernel")         \
+  X(ErrorCooperativeLaunchTooLarge, 720, "too many blocks at once")    \
   X(ErrorNotSupported, 801, "operation not supported")                 \
   X(ErrorUnknown, 999, "unknown error")
 

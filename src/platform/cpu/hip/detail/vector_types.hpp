@@ -7,12 +7,18 @@ namespace hip_cpu {
 template <typename Vector>
 struct VectorTraits {};
 
-// A GPU aligns a vector to its size, up to 16 bytes, and a vector of three to its element. The
+#ifdef __HIP_PLATFORM_AMD__
+inline constexpr unsigned widest_alignment = 32;
+#else
+inline constexpr unsigned widest_alignment = 16;
+#endif
+
+// A GPU aligns a vector to its size, up to that limit, and a vector of three to its element. The
 // same holds here, so that an access misaligned there is misaligned here.
 template <typename Element>
 constexpr unsigned vector_alignment(unsigned length) {
   const auto bytes = static_cast<unsigned>((length == 3 ? 1 : length) * sizeof(Element));
-  return bytes < 16 ? bytes : 16;
+  return bytes < widest_alignment ? bytes : widest_alignment;
 }
 
 inline void prevent_folding() {}
