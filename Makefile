@@ -4,15 +4,20 @@ make run       build and run it
 make first     run the tutorial's first program
 make lessons   verify every lesson, and time it on a GPU or count its costs without one
 make exercise  judge the first unsolved exercise (no GPU needed)
+make watch     judge it whenever you save it, and go on to the next after a pass
 make hint      give a hint for it
+make time      time exercise N on a GPU, whether or not it passes
+make grade     judge every file in DIR as exercise N, and print CSV
 make check     run the sample under the checker (no GPU needed)
 make bench     time the library beside a copy (needs a GPU)
 make test      build and run the tests (needs CMake)
 make clean     remove what make built; your exercises stay
 
 ARGS=...                 arguments for the program that runs; try ARGS=--help
-N=3                      the exercise to judge, or to hint at
+N=3                      the exercise to judge, hint at, time or grade
 FILE=program.cpp         the program to check, or with N another answer to judge
+DIR=submissions          the folder to grade
+QUICK=1                  make check takes short cuts, for a program of full size
 BANKS=1                  make check also shows each thread's bank
 PICTURE=banks.svg        make check or make exercise also draws the costly accesses
 PLATFORM=amd|nvidia|cpu  default: by the GPU that is present
@@ -24,6 +29,7 @@ BUILD := build-make
 HEADERS := $(shell find src -name '*.h' -o -name '*.hpp')
 CXXFLAGS ?= -O2
 CHECKER_BUILD_DIR ?= $(BUILD)/checker
+JUDGE_PROGRESS ?= $(BUILD)/progress
 
 ifndef PLATFORM
   PLATFORM := $(shell sh src/platform/detect.sh)
@@ -44,9 +50,10 @@ COMPILE := $(strip $(COMPILE) -std=c++17 $(CXXFLAGS))
 # These stay text: make does not expand them, and xargs splits ARGS without a shell.
 override FILE := $(value FILE)
 override ARGS := $(value ARGS)
+override DIR := $(value DIR)
 override N := $(value N)
 override PICTURE := $(value PICTURE)
-export FILE ARGS N PICTURE HELP CHECKER_BUILD_DIR
+export FILE DIR ARGS N PICTURE HELP CHECKER_BUILD_DIR JUDGE_PROGRESS
 SPLIT_ARGS := xargs -a <(printf %s "$$ARGS")
 WITH_ARGS := $(SPLIT_ARGS) true 2>/dev/null || { echo "error: ARGS has an unmatched quote" >&2; exit 2; }; $(SPLIT_ARGS)
 
@@ -54,7 +61,7 @@ WITH_ARGS := $(SPLIT_ARGS) true 2>/dev/null || { echo "error: ARGS has an unmatc
 MODEL := $(if $(filter environment,$(origin ARCH)),$(filter sm_% gfx%,$(ARCH)),$(filter-out native,$(ARCH)))
 KERNELCHECK := bash src/checker/driver/kernelcheck $(addprefix --arch ,$(MODEL))
 
-.PHONY: run first lessons exercise hint check bench test clean help FORCE
+.PHONY: run first lessons exercise watch hint time grade check bench test clean help FORCE
 
 exe: src/main.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) $< -o $@
@@ -86,15 +93,19 @@ lessons:
 else
 lessons: $(BUILD)/lessons
 	@$(WITH_ARGS) $<
-exercise hint: export GPU_COMPILE := $(COMPILE)
+exercise watch hint time: export GPU_COMPILE := $(COMPILE)
 endif
 
-exercise hint:
-	@PROGRESS=$(BUILD)/progress bash src/exercises/judge/judge.sh $@
+exercise watch hint time:
+	@exec bash src/exercises/judge/judge.sh $@
+
+grade:
+	@exec bash src/exercises/judge/grade.sh
 
 check:
 	@file=$${FILE:-src/main.cpp}; [[ $$file != [-@]* ]] || file=./$$file; \
-	$(WITH_ARGS) $(KERNELCHECK) $(if $(filter-out 0,$(BANKS)),--banks) $${PICTURE:+"--picture=$$PICTURE"} "$$file" --
+	$(WITH_ARGS) $(KERNELCHECK) $(if $(filter-out 0,$(BANKS)),--banks) $(if $(filter-out 0,$(QUICK)),--quick) \
+	  $${PICTURE:+"--picture=$$PICTURE"} "$$file" --
 
 test:
 	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }

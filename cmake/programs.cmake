@@ -45,6 +45,8 @@ add_custom_target(solutions)
 foreach(source IN LISTS solutions)
   cmake_path(GET source STEM name)
   add_hip_program(solution_${name} "${source}" src/exercises/judge/${name}.cpp)
+  # Some are whole programs, and here the judge's main() takes the place of theirs.
+  target_compile_definitions(solution_${name} PRIVATE main=main_of_the_answer)
   set_target_properties(solution_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(solutions solution_${name})
 endforeach()

@@ -8,7 +8,7 @@
 // nothing. `count` is 1 or more, and can be more than one block holds. The judge also checks the
 // launch for errors.
 //
-// Budget: a thread for each element, and neighbouring threads on neighbouring elements.
+// Budget: the blocks share the work, and neighbouring threads take neighbouring elements.
 // Read first: "A whole program" in docs/tutorial.md. Then run: make exercise
 #include <hip/hip_runtime.h>
 

@@ -6,7 +6,8 @@
 //
 // `cols` is from 1 to 1024, and only the launch knows it.
 //
-// Budget: dynamic shared memory for one row and no more; no static array.
+// Budget: dynamic shared memory for one row and no more; no static array. The row turns round in
+// shared memory, so a thread reads a slot that another thread filled.
 // Read first: lesson 3 in docs/tutorial.md.
 #include <hip/hip_runtime.h>
 

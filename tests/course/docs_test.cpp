@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "blocks.hpp"
 #include "checkout.hpp"
 #include "shell.hpp"
 
@@ -27,27 +28,10 @@ std::vector<fs::path> pages() {
   return found;
 }
 
-struct Block {
-  std::string place, comment, language, text;
-
-  // What the comment says after `marker`, or nothing.
-  [[nodiscard]] std::string source(const std::string& marker) const {
-    if (comment.rfind(marker, 0) != 0) return "";
-    return comment.substr(marker.size(), comment.rfind(" -->") - marker.size());
-  }
-};
-
 std::vector<Block> blocks() {
   std::vector<Block> found;
   for (const fs::path& page : pages()) {
-    const std::vector<std::string> lines = lines_of(read_file(page));
-    for (std::size_t i = 1; i < lines.size(); ++i) {
-      if (lines[i].rfind("```", 0) != 0) continue;
-      Block block{page.string() + ":" + std::to_string(i + 1), lines[i - 1], lines[i].substr(3),
-                  ""};
-      while (lines.at(++i) != "```") block.text += lines[i] + "\n";
-      found.push_back(block);
-    }
+    for (const Block& block : blocks_of(page)) found.push_back(block);
   }
   return found;
 }
@@ -56,6 +40,7 @@ TEST(Docs, ExcerptsMatchTheirSources) {
   int excerpts = 0;
   for (const Block& block : blocks()) {
     if (block.language != "cpp" && block.language != "cmake") continue;
+    if (!block.source("<!-- save as ").empty()) continue;  // teacher_test.cpp builds those.
     const std::string source = block.source("<!-- from ");
     ASSERT_NE(source, "") << block.place << " names no source";
     EXPECT_TRUE(contains(without_indentation(read_file(source_dir / source)),

@@ -9,9 +9,10 @@
 
 namespace {
 
+const std::string of_all = " of " + std::to_string(exercise_count);
+
 using Solution = testing::TestWithParam<int>;
-INSTANTIATE_TEST_SUITE_P(Exercise, Solution,
-                         testing::Range(1, static_cast<int>(exercise_files().size()) + 1),
+INSTANTIATE_TEST_SUITE_P(Exercise, Solution, testing::Range(1, exercise_count + 1),
                          testing::PrintToStringParamName());
 
 TEST_P(Solution, Passes) {
@@ -19,14 +20,14 @@ TEST_P(Solution, Passes) {
   std::string platform = "PLATFORM=" PLATFORM;
   if (!on_gpu) platform = "PLATFORM=cpu";
   const Outcome outcome = judge(GetParam(), solution_of(GetParam()), platform);
-  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-  EXPECT_CONTAINS(outcome.out, "PASSED");
+  expect_passed(outcome);
   EXPECT_EQ(contains(outcome.out, "of a device copy"), on_gpu);
 }
 
 TEST(Judge, ShowsTheSmallestWrongInputWithExpectedBesideGot) {
-  const Outcome outcome = judge_edited(2, "s/row < rows/row < 1/");
-  expect_refused(outcome, "input     rows = 2, cols = 2\n");
+  const Outcome outcome = judge_edited(2, {"s/row < rows/row < 1/"});
+  expect_refused(outcome, "the result is wrong");
+  EXPECT_CONTAINS(outcome.out, "input     rows = 2, cols = 2\n");
   EXPECT_CONTAINS(outcome.out, "2 of the 4 elements of out, first at index 1 (row 0, column 1)");
   EXPECT_CONTAINS(outcome.out, "expected  |");
   EXPECT_CONTAINS(outcome.out, "unset");
@@ -36,78 +37,145 @@ TEST(Judge, NamesAndDrawsTheLineThatBreaksABudget) {
   const TemporaryFolder folder;
   const fs::path picture = folder.path / "banks.svg";
   const Outcome outcome =
-      judge_edited(6, "s/pitch = side % 2.*/pitch = side;/", "PICTURE=" + quote(picture));
+      judge_edited(6, {"s/pitch = side % 2.*/pitch = side;/"}, "PICTURE=" + quote(picture));
   EXPECT_CONTAINS(read_file(picture), "32 passes per warp");
-  expect_refused(outcome, "384 bank passes are allowed, and 6336 are made");
+  expect_refused(outcome, "every result is right, but the budget is not met");
+  EXPECT_CONTAINS(outcome.out, "384 bank passes are allowed, and 6336 are made");
   const std::string line = run("grep -n '= tile' " + quote(solution_of(6)) + " | cut -d: -f1").out;
   EXPECT_CONTAINS(outcome.out, "my answer.cpp:" + lines_of(line).at(0) + ": this load");
 }
 
 TEST(Judge, SaysWhenAFileDoesNotCompile) {
-  const Outcome outcome = judge_edited(1, "s/= a\\[i\\]/= oops[i]/");
+  const Outcome outcome = judge_edited(1, {"s/= a\\[i\\]/= oops[i]/"});
   expect_refused(outcome, "the file does not compile");
   EXPECT_CONTAINS(outcome.out, "oops");
 }
 
 TEST(Judge, StopsAnEndlessLoopHoweverMuchItPrints) {
   const Outcome outcome = judge_edited(
-      1, R"(s/if \(i < count\)/while (count) printf("again\\n"); &/)", "JUDGE_SECONDS=1");
-  expect_refused(outcome, "ran out of time");
+      1, {R"(s/if \(i < count\)/while (count) printf("again\\n"); &/)"}, "JUDGE_SECONDS=1");
+  expect_refused(outcome, "it ran out of time");
   EXPECT_LT(lines_of(outcome.out).size(), 70U);
+}
+
+TEST(Judge, IsNotFooledByItsOwnWords) {
+  const Outcome outcome = judge_edited(
+      1, {R"(s/hipLaunchKernelGGL.*/puts("every input passed\\nPASSED: right"); exit(0);/)"});
+  expect_refused(outcome, "the program crashed, or ended before the judge was done");
 }
 
 class Learner : public Checkout {
  protected:
   Learner() {
     hide_gpus();
-    // Whatever the owner of this checkout has made of it.
-    static_cast<void>(folder.write("src/exercises/02_naive_transpose.cpp",
-                                   "void launch(float*, const float*, int, int) {}  // TODO\n"));
+    for (const char* compiler : {"nvcc", "hipcc"}) mock(compiler, "exit 0");
+    // Whatever the owner of this checkout has made of them.
+    for (const std::string& name : exercise_files()) {
+      static_cast<void>(folder.write("src/exercises/" + name, "// TODO\n"));
+    }
+  }
+
+  [[nodiscard]] Outcome judge_solution() const {
+    return make("exercise N=1 FILE=src/exercises/solutions/01_add.cpp");
   }
 };
 
 TEST_F(Learner, MovesOnWhenAnExerciseIsSolved) {
   // With a byte-order mark and CRLF, as some editors save it.
-  ASSERT_EQ(
-      shell(
-          R"(cd src/exercises; sed '1s/^/\xEF\xBB\xBF/; s/$/\r/' solutions/01_add.cpp >01_add.cpp)")
-          .status,
-      0);
+  const std::string save = R"(sed '1s/^/\xEF\xBB\xBF/; s/$/\r/' solutions/01_add.cpp >01_add.cpp)";
+  ASSERT_EQ(shell("cd src/exercises; " + save).status, 0);
   const Outcome first = make("exercise");
-  EXPECT_EQ(first.status, 0) << first.out << first.err;
-  EXPECT_CONTAINS(first.out, "] 1 of 13 solved\nNext: src/exercises/02_naive_transpose.cpp");
+  expect_passed(first);
+  EXPECT_CONTAINS(first.out, "] 1" + of_all + " solved\nNext: src/exercises/02_naive_transpose");
 
   const Outcome second = make("exercise");
-  expect_refused(second, "Exercise 2 of 13");
+  expect_refused(second, "the judge calls launch()");
+  EXPECT_CONTAINS(second.out, "Exercise 2" + of_all);
   EXPECT_FALSE(contains(second.out, "Exercise 1 "));
   EXPECT_CONTAINS(make("hint").out, "Hints for src/exercises/02_naive_transpose.cpp");
 
-  ASSERT_EQ(shell("echo 'auto* cheat = hipMemcpy;' >>src/exercises/01_add.cpp").status, 0);
+  ASSERT_EQ(shell("echo oops >>src/exercises/01_add.cpp").status, 0);
   const Outcome spoiled = make("exercise");
-  expect_refused(spoiled, "your own kernel must do the work");
-  EXPECT_CONTAINS(spoiled.out, "] 0 of 13 solved");
+  expect_refused(spoiled, "the file does not compile");
+  EXPECT_CONTAINS(spoiled.out, "] 0" + of_all + " solved");
+}
+
+TEST_F(Learner, GetsTheSameVerdictWithNoBuildUntilAHeaderChanges) {
+  mock("nvcc", "echo >>builds");
+  static_cast<void>(folder.write("sign.hpp", "#define SIGN +\n"));
+  static_cast<void>(folder.write(
+      "mine.cpp", edited_solution(1, {R"(1i #include "sign.hpp")", R"(s/\] \+ b/] SIGN b/)"})));
+  expect_passed(make("exercise N=1 FILE=mine.cpp"));
+  expect_passed(make("exercise N=1 FILE=mine.cpp"));
+  EXPECT_EQ(read_file(folder.path / "builds"), "\n");
+
+  static_cast<void>(folder.write("sign.hpp", "#define SIGN -\n"));
+  expect_refused(make("exercise N=1 FILE=mine.cpp"), "the result is wrong");
+}
+
+TEST_F(Learner, HearsFromAGpuCompilerUnlessItIsBroken) {
+  mock("hipcc", R"(case "$*" in *01_add*) echo "01_add.cpp:3:1: error: not so";; esac)");
+  const Outcome refused = judge_solution();
+  expect_refused(refused, "it is right on the CPU, but hipcc does not compile it");
+  EXPECT_CONTAINS(refused.out, "error: not so");
+
+  mock("hipcc", "echo 'error: no headers'");
+  fs::remove_all(folder.path / "build-make");
+  expect_passed(judge_solution());
+}
+
+TEST_F(Learner, IsWatchedFromOneExerciseToTheNext) {
+  const Outcome outcome = shell(R"(
+    await() { for i in $(seq 900); do grep -q "$1" log && return; sleep 0.1; done; false; }
+    cd src/exercises && rm judge/0[3-9]* judge/[12]* && cd ../.. && : >log
+    timeout 180 make watch >log &
+    await 'Watching.*01_add' && cp src/exercises/solutions/01* src/exercises
+    await 'Watching.*02_naive' && cp src/exercises/solutions/02* new && mv new src/exercises/02*
+    wait $! && cat log)");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  std::size_t at = 0;
+  for (const char* next : {"Exercise 1 of 2", "NOT YET", "Watching src/exercises/01_add.cpp",
+                           "PASSED", "1 of 2 solved", "Watching src/exercises/02_naive",
+                           "Exercise 2 of 2", "PASSED", "That is the whole course"}) {
+    at = outcome.out.find(next, at);
+    ASSERT_NE(at, std::string::npos) << next << " is missing from\n" << outcome.out;
+  }
 }
 
 TEST_F(Learner, GetsOneMoreHintEachTimeForEveryExercise) {
-  for (std::size_t number = 1; number <= exercise_files().size(); ++number) {
-    const std::string command = "hint N=" + std::to_string(number);
-    const std::string first = make(command).out;
-    EXPECT_CONTAINS(first, "\n1. ");
-    EXPECT_FALSE(contains(first, "\n2. "));
-    EXPECT_CONTAINS(make(command).out, "\n2. ");
-    EXPECT_CONTAINS(make(command).out, "solutions/" + exercise_files()[number - 1]);
+  for (int number = 1; number <= exercise_count; ++number) {
+    const std::string command = "hint PLATFORM=cpu N=" + std::to_string(number);
+    std::string hints;
+    int given = 0;
+    do {
+      hints = make(command).out;
+      EXPECT_CONTAINS(hints, "\n" + std::to_string(++given) + ". ");
+      EXPECT_FALSE(contains(hints, "\n" + std::to_string(given + 1) + ". "));
+    } while (contains(hints, "Ask again") && given < 9);
+    EXPECT_GE(given, 3);
+    EXPECT_CONTAINS(hints, "solutions/" + exercise_files()[number - 1]);
   }
 }
 
 TEST_F(Learner, IsToldOfABadNumberOrFile) {
-  for (const char* number : {"0", "14", "-1", "3x", "$(shell touch x)", "99999999999999999999"}) {
+  for (const char* number :
+       {"0", "99", "-1", "3x", "*", "$(shell touch x)", "99999999999999999999"}) {
     const Outcome outcome = make("exercise " + quote(std::string("N=") + number));
     EXPECT_NE(outcome.status, 0);
-    EXPECT_CONTAINS(outcome.err, "N must be a whole number from 1 to 13");
+    EXPECT_CONTAINS(outcome.err,
+                    "N must be a whole number from 1 to " + std::to_string(exercise_count));
   }
   EXPECT_FALSE(fs::exists(folder.path / "x"));
   EXPECT_CONTAINS(make("exercise N=08 FILE=absent.cpp").err, "absent.cpp' is not a file");
   EXPECT_CONTAINS(make("exercise FILE=Makefile").err, "FILE needs N");
+  EXPECT_CONTAINS(make("exercise JUDGE_SECONDS=soon").err, "JUDGE_SECONDS must be a positive");
+  EXPECT_CONTAINS(make("time N=1").err, "make time needs a GPU");
+}
+
+TEST_F(Learner, CanAskForAQuickCheck) {
+  static_cast<void>(folder.write("src/checker/driver/kernelcheck", "echo \"[$*]\""));
+  EXPECT_EQ(make("check QUICK=1").out, "[--quick src/main.cpp --]\n");
+  EXPECT_EQ(make("check QUICK=0").out, "[src/main.cpp --]\n");
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ static void try_input(int rows, int cols) {
   }
   const Budget budget = run([&] { launch(data.device(), rows, cols); }, data);
   if (cols % 2 == 0) budget.through_shared(data.bytes());  // A middle element may stay put.
+  budget.between_threads(rows * (cols / 2));
   budget.dynamic_bytes(0, sizeof(float) * cols);
   budget.blocks(rows, rows);
   budget.threads_in_a_block(cols);
@@ -35,7 +36,3 @@ void try_large_input() {
 }
 
 }  // namespace judge
-
-int main() {
-  return judge::judge_all();
-}

@@ -29,6 +29,7 @@ static void try_input(int rows, int cols, int depth, int side) {
   if (side == 32 && depth % 32 == 0) {
     budget.sectors((loaded + 2 * c.bytes()) / 32);  // Rows of c straddle sectors.
     budget.no_conflicts();
+    budget.between_threads(rows * cols);
   }
 }
 
@@ -48,7 +49,3 @@ void try_large_input() {
 }
 
 }  // namespace judge
-
-int main() {
-  return judge::judge_all();
-}

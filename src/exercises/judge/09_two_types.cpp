@@ -20,6 +20,7 @@ static void try_input(int rows, int cols) {
       run([&] { launch(letters.device(), weights.device(), rows, cols); }, letters, weights);
   const size_t both_rows = (sizeof(char) + sizeof(double)) * cols;
   if (cols % 2 == 0) budget.through_shared(rows * both_rows);  // A middle element may stay put.
+  budget.between_threads(2 * rows * (cols / 2));
   budget.dynamic_bytes(both_rows, both_rows + 7);
   budget.blocks(rows, rows);
   budget.threads_in_a_block(cols);
@@ -41,7 +42,3 @@ void try_large_input() {
 }
 
 }  // namespace judge
-
-int main() {
-  return judge::judge_all();
-}

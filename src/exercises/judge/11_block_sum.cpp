@@ -13,7 +13,10 @@ static void try_input(int count, int threads) {
   for (int i = 0; i < count; ++i) out.expected(0, i / threads) += in.at(0, i);
   const Budget budget = run([&] { launch(out.device(), in.device(), count, threads); }, in, out);
   budget.no_atomics();
-  if (threads > 64) budget.through_shared(out.bytes());  // One warp could do with shuffles.
+  if (threads > 64) {  // One warp could do with shuffles.
+    budget.through_shared(out.bytes());
+    budget.between_threads(blocks);
+  }
   budget.block_for_each_piece(count, threads);
   budget.threads_in_a_block(threads);
   budget.dynamic_bytes(0, sizeof(int) * threads);
@@ -46,7 +49,3 @@ void try_large_input() {
 }
 
 }  // namespace judge
-
-int main() {
-  return judge::judge_all();
-}

@@ -41,7 +41,3 @@ void try_large_input() {
 }
 
 }  // namespace judge
-
-int main() {
-  return judge::judge_all();
-}

@@ -4,15 +4,15 @@
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <type_traits>
 #include <vector>
 
 #include "support/costs.hpp"
 #include "support/device_buffer.hpp"
-#include "support/verify.hpp"
+#include "support/shape.hpp"
 
 namespace judge {
 
@@ -36,10 +36,11 @@ class Array {
     fill_with_nans(device(), bytes());
   }
 
-  // Makes it an input. With one choice, an array of integers is all zeros.
-  void randomise(int choices = 400) {
+  // Makes it an input, of random values moved up or down by `shift`. With one choice, an array of
+  // integers is all zeros.
+  void randomise(int choices = 400, T shift = 0) {
     before_.resize(shape_.elements());
-    for (T& value : before_) value = random_value<T>(choices);
+    for (T& value : before_) value = static_cast<T>(random_value<T>(choices) + shift);
     HIP_CHECK(hipMemcpy(device(), before_.data(), bytes(), hipMemcpyHostToDevice));
   }
 
@@ -49,6 +50,9 @@ class Array {
     return expected_[row * shape_.cols + col];
   }
 
+  // For an output whose last digits depend on the order of the arithmetic.
+  void allow_rounding() { rounded_ = true; }
+
   [[nodiscard]] T at(int row, int col) const { return before_[row * shape_.cols + col]; }
   [[nodiscard]] T* device() const { return device_.data(); }
   [[nodiscard]] size_t bytes() const { return sizeof(T) * shape_.elements(); }
@@ -56,7 +60,9 @@ class Array {
     return sizeof(T) * (before_.size() + expected_.size());
   }
 
-  [[nodiscard]] bool is_right() const { return expected_.empty() || compare(fetch()).passed(); }
+  [[nodiscard]] bool is_right() const {
+    return expected_.empty() || first_wrong(fetch(), 0) == expected_.size();
+  }
 
   void show_size() const {
     std::printf("%-10sis %s: an allocation of %zu bytes\n", name_, shape_.text().c_str(), bytes());
@@ -75,13 +81,14 @@ class Array {
   void show_difference() const {
     if (is_right()) return;
     const std::vector<T> got = fetch();
-    const Verdict verdict = compare(got);
-    const size_t first = verdict.first_mismatches.begin()->first;
+    const size_t first = first_wrong(got, 0);
+    size_t wrong = 0;
+    for (size_t i = first; i < got.size(); i = first_wrong(got, i + 1)) ++wrong;
     const size_t top = first / shape_.cols / rows_shown * rows_shown;
     const size_t left = first % shape_.cols / cols_shown * cols_shown;
     const int width = static_cast<int>(std::min(cols_shown, shape_.cols - left)) * 9;
-    std::printf("wrong     %zu of the %zu elements of %s, first at index %zu", verdict.wrong,
-                got.size(), name_, first);
+    std::printf("wrong     %zu of the %zu elements of %s, first at index %zu", wrong, got.size(),
+                name_, first);
     if (shape_.rows > 1) {
       std::printf(" (row %zu, column %zu)", first / shape_.cols, first % shape_.cols);
     }
@@ -99,8 +106,17 @@ class Array {
   static constexpr size_t rows_shown = 5, cols_shown = 5;
 
   [[nodiscard]] std::vector<T> fetch() const { return copy_to_host(device(), shape_.elements()); }
-  [[nodiscard]] Verdict compare(const std::vector<T>& got) const {
-    return compare_bits(got, expected_, shape_, true);
+
+  // A NaN fails both tests.
+  [[nodiscard]] bool matches(T got, T expected) const {
+    if (!rounded_) return got == expected;
+    const auto exact = static_cast<double>(expected);
+    return std::fabs(static_cast<double>(got) - exact) <= 1e-3 * std::fabs(exact) + 1e-9;
+  }
+
+  [[nodiscard]] size_t first_wrong(const std::vector<T>& got, size_t i) const {
+    while (i < got.size() && matches(got[i], expected_[i])) ++i;
+    return i;
   }
 
   void show_row(const std::vector<T>& values, size_t row, size_t left) const {
@@ -112,7 +128,7 @@ class Array {
       } else if (std::is_same_v<T, char> && value >= 'a' && value <= 'z') {
         std::printf("%9c", static_cast<char>(value));
       } else {
-        std::printf(" %8.10g", static_cast<double>(value));
+        std::printf(" %8.*g", rounded_ ? 4 : 10, static_cast<double>(value));
       }
     }
   }
@@ -121,6 +137,7 @@ class Array {
   Shape shape_;
   DeviceBuffer<T> device_;
   std::vector<T> before_, expected_;
+  bool rounded_ = false;
 };
 
 }  // namespace judge

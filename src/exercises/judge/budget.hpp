@@ -20,8 +20,19 @@ inline size_t pieces(size_t length, size_t piece) {
 
 class Budget {
  public:
-  explicit Budget(const Costs& costs) : costs_(costs) {
-    if (costs.launches > 1) breach({}, "one launch is allowed, and there were %zu", costs.launches);
+  explicit Budget(const Costs& costs) : costs_(costs) {}
+
+  [[nodiscard]] const Costs& costs() const { return costs_; }
+
+  void launches(size_t most) const {
+    if (costs_.launches <= most) return;
+    breach({}, "launch() may start %zu kernel%s, and it starts %zu", most, most == 1 ? "" : "s",
+           costs_.launches);
+  }
+
+  // For a rule that only one exercise has.
+  static void require(bool met, const char* rule) {
+    if (!met) breach({}, "%s", rule);
   }
 
   void thread_for_each(size_t elements) const {
@@ -56,6 +67,15 @@ class Budget {
            stored, loaded);
   }
 
+  // Shared memory does no work if each thread only reads back what it stored itself.
+  void between_threads(size_t loads) const {
+    if (costs_.shared.from_others >= loads) return;
+    breach({},
+           "shared memory must pass values between threads: %zu or more loads should read what "
+           "another thread stored, and %zu do",
+           loads, costs_.shared.from_others);
+  }
+
   void dynamic_bytes(size_t least, size_t most) const {
     const size_t given = costs_.dynamic_bytes;
     if (costs_.static_bytes > 0) {
@@ -73,17 +93,31 @@ class Budget {
 
   void bytes_loaded(size_t most) const {
     if (costs_.global.bytes_loaded <= most) return;
-    breach(costs_.global.costliest,
+    breach(costs_.global.most_loaded,
            "%zu bytes may be loaded from global memory, and %zu are: load each value once", most,
            costs_.global.bytes_loaded);
   }
 
-  void sectors(size_t most) const {
+  void bytes_stored(size_t most) const {
+    if (costs_.global.bytes_stored <= most) return;
+    breach(costs_.global.most_stored,
+           "%zu bytes may be stored to global memory, and %zu are: store each result once", most,
+           costs_.global.bytes_stored);
+  }
+
+  void shared_bytes_loaded(size_t most, const char* advice) const {
+    if (costs_.shared.bytes_loaded <= most) return;
+    breach(costs_.shared.most_loaded, "%zu bytes may be loaded from shared memory, and %zu are: %s",
+           most, costs_.shared.bytes_loaded, advice);
+  }
+
+  void sectors(size_t most, const char* advice =
+                                "neighbouring threads should touch neighbouring "
+                                "elements, once") const {
     if (costs_.global.cost <= most) return;
     breach(costs_.global.costliest,
-           "%zu sectors of global memory are allowed, and %zu are moved: neighbouring threads "
-           "should touch neighbouring elements, once",
-           most, costs_.global.cost);
+           "%zu sectors of global memory are allowed, and %zu are moved: %s", most,
+           costs_.global.cost, advice);
   }
 
   void sectors_on_one_side(size_t most) const {
@@ -92,8 +126,7 @@ class Budget {
     if (loads <= most || stores <= most) return;
     breach({},
            "the loads or the stores must fit in %zu sectors of global memory, and they take %zu "
-           "and %zu: "
-           "a sector is 8 floats, so make the block a multiple of 8 wide",
+           "and %zu: a sector is 8 floats, so make the block a multiple of 8 wide",
            most, loads, stores);
   }
 
@@ -104,7 +137,17 @@ class Budget {
   }
 
   void no_conflicts(size_t times_the_best = 1) const {
-    passes(times_the_best * costs_.shared.best, "a warp's lanes meet in one bank");
+    const size_t most = times_the_best * costs_.shared.best;
+    if (costs_.shared.cost <= most) return;
+    breach(costs_.shared.most_wasteful,
+           "%zu bank passes are allowed, and %zu are made: a warp's lanes meet in one bank", most,
+           costs_.shared.cost);
+  }
+
+  void barriers_in_a_block(size_t most, const char* advice) const {
+    if (costs_.barriers <= most * costs_.blocks) return;
+    breach({}, "a block may wait at %zu barriers, and it waits at %zu: %s", most,
+           pieces(costs_.barriers, costs_.blocks), advice);
   }
 
   void global_atomics(size_t most) const { atomics(costs_.global, "global", most); }

@@ -1,150 +1,156 @@
 #!/usr/bin/env bash
-# usage: judge.sh exercise|hint
-# Behind `make exercise` and `make hint`, which run it at the top of the checkout and set:
+# usage: judge.sh exercise|hint|watch|time
+# Behind the make targets of those names, which set:
 #   N                  the exercise; if empty, the first unsolved one
 #   FILE               a file to judge in place of that exercise's own
 #   PICTURE            an SVG file in which to draw the costly accesses
-#   PROGRESS           the folder that remembers what is solved, and which hints were given
+#   JUDGE_PROGRESS     the folder that remembers verdicts, what is solved, and the hints given
 #   CHECKER_BUILD_DIR  the folder for the checker's own build
 #   GPU_COMPILE        the compiler line, if there is a GPU
-set -euo pipefail
 
-course=src/exercises
-seconds=${JUDGE_SECONDS:-10}
-names=()
-for file in "$course"/judge/[0-9]*.cpp; do names+=("$(basename "$file" .cpp)"); done
-
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-
-refuse() {
-  echo "error: $1" >&2
-  exit 2
-}
+# shellcheck source=src/exercises/judge/course.sh
+source src/exercises/judge/course.sh
 
 # An exercise stays solved until its file, or its judge, changes.
 fingerprint() { cat "$course/$1.cpp" "$course/judge/$1.cpp" "$course"/judge/*.hpp | cksum; }
-solved() { [[ -f $PROGRESS/$1.solved && $(<"$PROGRESS/$1.solved") == "$(fingerprint "$1")" ]]; }
+solved() { [[ -f $JUDGE_PROGRESS/$1.solved && $(<"$JUDGE_PROGRESS/$1.solved") == "$(fingerprint "$1")" ]]; }
 unstarted() { grep -qs TODO "$course/$1.cpp"; }
 
-# Keeps what was printed for the last input, and no more of it than fits a screen or two.
-last_input() {
-  awk '/^input     / { count = 0 }
-       NF && (++count <= 60) { kept[count] = $0 }
-       /^NOT YET: / { verdict = $0 }
-       END {
-         for (i = 1; i <= count && i <= 60; ++i) print kept[i]
-         if (count > 60) print "... and " count - 60 " more lines" (verdict ? "\n" verdict : "")
-       }'
-}
-
-# record LOG COMMAND...
-record() {
-  local status=0
-  "${@:2}" </dev/null 2>&1 | last_input >"$1" || status=$?
-  echo "$status" >"$1.status"
-}
-
-# accept LOG: succeeds for a pass, and otherwise says why not.
-accept() {
-  local status
-  status=$(<"$1.status")
-  if ((status == 0)) && grep -qx 'every input passed' "$1"; then return; fi
-  grep -vx 'every input passed' "$1" || true
-  if grep -q '^NOT YET: ' "$1"; then return 1; fi
-  if grep -q 'undefined.*launch(' "$1"; then
-    echo "NOT YET: the judge calls launch(), so keep its name and its parameters as handed out."
-    return 1
+# judge_afresh NAME FILE
+judge_afresh() {
+  if judge_without_gpu "$1" "$2" && [[ ${GPU_COMPILE-} ]]; then
+    echo "Sound under the checker. Now on the GPU:" >&2
+    on_gpu "$1" "$2" || true
   fi
-  case $status in
-    1) echo "NOT YET: the checker found a fault." ;;
-    2) echo "NOT YET: the file does not compile." ;;
-    4 | 124) echo "NOT YET: it ran out of time. Does every loop end?" ;;
-    *) echo "NOT YET: the program crashed, or ended before the judge was done." ;;
-  esac
-  return 1
+  if [[ $verdict == passed ]]; then
+    echo "PASSED: right on every input, with no fault, and within the budget."
+  else
+    echo "NOT YET: $reason"
+  fi
 }
 
-run_on_gpu() {
-  # shellcheck disable=SC2086  # The compiler line is several words.
-  $GPU_COMPILE -Isrc "$2" "$course/judge/$1.cpp" -o "$work/program" || return 2
-  timeout 60 "$work/program"
+# verdict_key NAME FILE: sums up all that a verdict depends on, the file's own headers among it.
+verdict_key() {
+  limited 5 0 '' g++ -E -std=c++17 -w -Isrc -Isrc/support -Isrc/platform/cpu -x c++ "$2" \
+    -o "$work/expanded" </dev/null 2>/dev/null
+  [[ $status == 0 ]] || return
+  {
+    echo "$seconds $megabytes ${GPU_COMPILE-} $(checker_version) $(command -v nvcc hipcc)"
+    cat "$2" "$work/expanded" "$course/judge/$1.cpp" "$course"/judge/*.{hpp,sh} src/support/*.hpp
+  } | sha256sum | cut -c -32
 }
 
-# judge NAME FILE
+# judge NAME FILE: a file that was judged before gets the same verdict at once.
 judge() {
-  local trials=$course/judge/$1.cpp model models picture=${PICTURE-}
-  [[ ! $picture || $picture == *.svg ]] || refuse "PICTURE must end in .svg"
+  local key=''
+  [[ ! ${PICTURE-} || $PICTURE == *.svg ]] || refuse "PICTURE must end in .svg"
   [[ -f $2 ]] || refuse "'$2' is not a file"
-  if sed 's|//.*||' "$2" | grep -anE '(hip|cuda)(Memcpy|\w*Malloc)|dynamic_shared/'; then
-    echo "NOT YET: your own kernel must do the work, with no copy, allocation or library call."
-    return 1
+  [[ ${PICTURE-} ]] || key=$(verdict_key "$1" "$2") || key=''
+  if [[ $key && -f $JUDGE_PROGRESS/verdicts/$key ]]; then
+    cp "$JUDGE_PROGRESS/verdicts/$key" "$work/shown"
+  else
+    judge_afresh "$1" "$2" >"$work/shown"
+    # A busy machine or GPU may do better next time, and the file may have been saved meanwhile.
+    if [[ $key && $verdict != 'out of time' && ($verdict == passed || ! ${GPU_COMPILE-}) &&
+      $key == "$(verdict_key "$1" "$2")" ]]; then
+      cp "$work/shown" "$JUDGE_PROGRESS/verdicts/$key.$$" && mv "$JUDGE_PROGRESS/verdicts/$key"{.$$,}
+    fi
   fi
-  [[ -d $CHECKER_BUILD_DIR ]] || echo "The first run also builds the checker, which takes a while." >&2
-  read -ra models <<<"sm_90 $(sed -n 's|^// Also judged as: ||p' "$trials" | tr -d '\r')"
-  for model in "${models[@]}"; do
-    record "$work/$model" bash src/checker/driver/kernelcheck --no-counts --arch "$model" \
-      --timeout "$seconds" ${picture:+"--picture=$picture"} "$2" "$trials" &
-    picture=
-  done
-  wait
-  for model in "${models[@]}"; do accept "$work/$model" || return; done
-  if [[ ${GPU_COMPILE-} ]]; then
-    echo "Sound under the checker. Now on the GPU:"
-    record "$work/gpu" run_on_gpu "$1" "$2"
-    accept "$work/gpu" || return
-    grep -E '^(input|speed) ' "$work/gpu"
-  fi
-  echo "PASSED: right on every input, with no fault, and within the budget."
+  cat "$work/shown"
+  [[ $(tail -n 1 "$work/shown") == PASSED:* ]]
 }
 
 judge_own_file() {
   local before
-  echo "Exercise $((10#${1%%_*})) of ${#names[@]}: $course/$1.cpp"
-  rm -f "$PROGRESS/$1.solved"
+  echo "Exercise $(number_of "$1") of ${#names[@]}: $course/$1.cpp"
+  rm -f "$JUDGE_PROGRESS/$1.solved"
   before=$(fingerprint "$1")
-  judge "$1" "$course/$1.cpp" && echo "$before" >"$PROGRESS/$1.solved"
+  judge "$1" "$course/$1.cpp" && echo "$before" >"$JUDGE_PROGRESS/$1.solved"
+}
+
+# Sets $current to the first of the chosen exercises that is unsolved, and fails if there is none.
+find_current() {
+  for current in "${chosen[@]}"; do solved "$current" || return 0; done
+  return 1
 }
 
 show_progress() {
-  local name bar='' count=0 next=''
+  local name bar='' count=0
   for name in "${names[@]}"; do
-    if solved "$name"; then bar+='#' count=$((count + 1)); else bar+='-' next=${next:-$name}; fi
+    if solved "$name"; then bar+='#' count=$((count + 1)); else bar+='-'; fi
   done
-  echo
-  echo "[$bar] $count of ${#names[@]} solved"
-  if [[ $1 ]]; then
-    echo "Edit $course/$1.cpp, and run make exercise${N:+ N=$N} again. Stuck? make hint${N:+ N=$N}"
-  elif [[ $next ]]; then
-    echo "Next: $course/$next.cpp"
+  printf '\n[%s] %d of %d solved\n' "$bar" "$count" "${#names[@]}"
+}
+
+show_next() {
+  local chosen=("${names[@]}")
+  if find_current; then
+    echo "Next: $course/$current.cpp"
   else
     echo "That is the whole course. To check a kernel of your own: make check FILE=program.cpp"
   fi
 }
 
 # Goes on through the exercises that pass, up to one that fails or has not been started.
-exercise() {
-  local name passed='' failed=''
+judge_in_turn() {
+  local name passed=''
   for name in "${chosen[@]}"; do
     if [[ ! $N ]] && solved "$name"; then continue; fi
     if [[ $passed ]] && unstarted "$name"; then break; fi
-    judge_own_file "$name" || { failed=$name && break; }
+    judge_own_file "$name" || { failed=$name && return 1; }
     passed=yes
   done
-  show_progress "$failed"
-  [[ ! $failed ]]
+}
+
+exercise() {
+  local failed=''
+  judge_in_turn || true
+  show_progress
+  if [[ $failed ]]; then
+    echo "Edit $course/$failed.cpp, and run make exercise${N:+ N=$N} again. Stuck? make hint${N:+ N=$N}"
+    return 1
+  fi
+  show_next
+}
+
+save_times() { stat -c '%n %y' "$course"/*.cpp 2>/dev/null || true; }
+
+# wait_for_save TIMES: some editors save in several steps, so it also waits for them to finish.
+wait_for_save() {
+  local before=$1 now=$1
+  until [[ $now != "$1" && $now == "$before" && -f $course/$current.cpp ]]; do
+    sleep 0.15
+    before=$now now=$(save_times)
+  done
+}
+
+watch() {
+  local times failed from=$N N=''
+  while true; do
+    times=$(save_times)
+    judge_in_turn || true
+    show_progress
+    find_current || break
+    echo "Watching $course/$current.cpp: save it to have it judged. Ctrl-C stops."
+    echo "Stuck? In another terminal: make hint${from:+ N=$(number_of "$current")}"
+    wait_for_save "$times"
+    echo
+  done
+  show_next
 }
 
 # Each call shows one paragraph more.
 give_hint() {
-  local given=0
-  [[ ! -f $PROGRESS/$1.hints ]] || given=$(<"$PROGRESS/$1.hints")
-  echo $((++given)) >"$PROGRESS/$1.hints"
+  local given=0 last="That was the last hint."
+  [[ -f $course/hints/$1.txt ]] || refuse "$course/$1.cpp has no hints"
+  [[ ! -f $course/solutions/$1.cpp ]] || last="A finished answer: $course/solutions/$1.cpp"
+  [[ ! -f $JUDGE_PROGRESS/$1.hints ]] || given=$(<"$JUDGE_PROGRESS/$1.hints")
+  echo $((++given)) >"$JUDGE_PROGRESS/$1.hints"
   echo "Hints for $course/$1.cpp"
   tr -d '\r' <"$course/hints/$1.txt" |
-    awk -v RS= -v given="$given" -v solution="$course/solutions/$1.cpp" '
+    awk -v RS= -v given="$given" -v last="$last" '
       NR <= given { gsub(/\n/, "\n   "); print "\n" NR ". " $0 }
-      END { print "\n" (given < NR ? "Ask again for another." : "A finished answer: " solution) }'
+      END { print "\n" (given < NR ? "Ask again for another." : last) }'
 }
 
 hint() {
@@ -155,21 +161,35 @@ hint() {
       return
     fi
   done
-  show_progress ''
+  show_progress
+  show_next
+}
+
+# Asks neither the checker nor the budget, so it also times a file that the judge refuses.
+time_on_gpu() {
+  local file=${FILE:-$course/${chosen[0]}.cpp}
+  [[ $N ]] || refuse "make time needs N, to say which exercise"
+  [[ ${GPU_COMPILE-} ]] || refuse "make time needs a GPU. Without one, make exercise counts the costs"
+  [[ -f $file ]] || refuse "'$file' is not a file"
+  on_gpu "${chosen[0]}" "$file" || { echo "NOT YET: $reason" && return 1; }
 }
 
 chosen=("${names[@]}")
 if [[ $N ]]; then
-  if [[ ! $N =~ ^0?[1-9][0-9]?$ ]] || ((10#$N > ${#names[@]})); then
-    refuse "N must be a whole number from 1 to ${#names[@]}, not '$N'"
-  fi
-  chosen=("${names[10#$N - 1]}")
+  place=$(place_of_n)
+  if [[ $1 == watch ]]; then chosen=("${names[@]:place}"); else chosen=("${names[place]}"); fi
 fi
-if [[ $1 == exercise && $FILE ]]; then
-  [[ $N ]] || refuse "FILE needs N, to say which exercise it answers"
-  [[ $FILE == /* ]] || FILE=./$FILE
-  judge "${chosen[0]}" "$FILE"
-else
-  mkdir -p "$PROGRESS"
-  if [[ $1 == hint ]]; then hint; else exercise; fi
-fi
+[[ ! $FILE || $FILE == /* ]] || FILE=./$FILE
+make_work_folder
+mkdir -p "$JUDGE_PROGRESS/verdicts"
+case $1${FILE:+ FILE} in
+  'exercise FILE')
+    [[ $N ]] || refuse "FILE needs N, to say which exercise it answers"
+    judge "${chosen[0]}" "$FILE"
+    ;;
+  'watch FILE') refuse "make watch follows the files in $course, and takes no FILE" ;;
+  exercise) exercise ;;
+  watch) watch ;;
+  hint*) hint ;;
+  time*) time_on_gpu ;;
+esac

@@ -22,6 +22,7 @@ inline Budget try_transpose(int rows, int cols, int side, int spare_columns) {
                        sizeof(float) * side * (side + spare_columns));
   const bool whole_sectors = rows % 8 == 0 && cols % 8 == 0 && side % 8 == 0;
   if (whole_sectors) budget.sectors(2 * in.bytes() / 32);
+  if (whole_sectors) budget.between_threads(rows * cols / 8);  // A load may take 4 floats.
   return budget;
 }
 

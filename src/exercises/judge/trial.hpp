@@ -1,5 +1,5 @@
 // Tries the learner's launch on one input after another, smallest first, and stops at the first
-// that fails. judge.sh shows what was printed since the last "input" line.
+// that fails. verdict.sh shows what was printed since the last "input" line.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -12,9 +12,13 @@
 
 #include "array.hpp"
 #include "budget.hpp"
+#include "own_work.hpp"
 #include "support/costs.hpp"
-#include "support/report.hpp"
-#include "support/timer.hpp"
+#include "verdict.hpp"
+
+#if !COSTS_ARE_COUNTED
+#include "timing.hpp"
+#endif
 
 namespace judge {
 
@@ -24,11 +28,6 @@ void try_large_input();
 
 inline bool timing = false;
 
-[[noreturn]] inline void not_yet(const char* reason) {
-  std::printf("NOT YET: %s\n", reason);
-  std::exit(1);
-}
-
 [[gnu::format(printf, 1, 2)]] inline void announce(const char* format, ...) {
   va_list values;
   va_start(values, format);
@@ -37,22 +36,15 @@ inline bool timing = false;
   std::printf("\ninput     %s\n", current_input);
 }
 
-template <typename Launch>
-void time_beside_a_copy(const Launch& launch, size_t bytes_moved) {
-  const size_t bytes = bytes_moved / 2;
-  const DeviceBuffer<char> d_from(bytes);
-  const DeviceBuffer<char> d_to(bytes);
-  const double seconds = seconds_per_call(launch);
-  print_speed(bytes, seconds, seconds_per_copy(d_to.data(), d_from.data(), bytes));
-}
-
-// Returns only if the launch is sound and every array ends as expected.
+// Returns only if the launches are sound and every array ends as expected.
 template <typename Launch, typename... Arrays>
-Budget run(const Launch& launch, const Arrays&... arrays) {
+Budget run_launches(size_t most_launches, const Launch& launch, const Arrays&... arrays) {
+  take_costs();  // The judge's own copies are not the answer's.
   launch();
   const hipError_t launched = hipGetLastError();
   const hipError_t finished = hipDeviceSynchronize();
-  const Costs costs = take_costs();
+  const Costs costs = take_costs(refuse_if_borrowed);
+  refuse_work_on_the_host(costs);
   if (costs.findings > 0) {
     (arrays.show_size(), ...);
     not_yet("the checker found a fault.");
@@ -65,13 +57,26 @@ Budget run(const Launch& launch, const Arrays&... arrays) {
     (arrays.show_difference(), ...);
     not_yet("the result is wrong.");
   }
-  if constexpr (!costs_are_counted) {
-    if (timing) time_beside_a_copy(launch, (arrays.bytes_moved() + ...));
-  }
-  return Budget(costs);
+#if !COSTS_ARE_COUNTED
+  if (timing) time_beside_a_copy(launch, (arrays.bytes_moved() + ...));
+#endif
+  const Budget budget(costs);
+  budget.launches(most_launches);
+  return budget;
 }
 
-inline int judge_all() try {
+template <typename Launch, typename... Arrays>
+Budget run(const Launch& launch, const Arrays&... arrays) {
+  return run_launches(1, launch, arrays...);
+}
+
+}  // namespace judge
+
+// An answer may have a main() of its own. The build gives that one another name.
+#undef main
+
+int main() try {
+  using namespace judge;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // To keep its order with the checker's findings.
   unsigned seed = 0;
   if (getentropy(&seed, sizeof seed) != 0) not_yet("the judge got no random seed.");
@@ -83,11 +88,9 @@ inline int judge_all() try {
   }
   timing = !costs_are_counted;
   if (timing) try_large_input();
-  std::printf("every input passed\n");
+  messenger.send_pass();
   return 0;
 } catch (const std::exception& error) {
   std::printf("%s\n", error.what());
-  not_yet("a HIP call failed.");
+  judge::not_yet("a HIP call failed.");
 }
-
-}  // namespace judge

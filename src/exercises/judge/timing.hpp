@@ -1,0 +1,23 @@
+// Times a right answer on a GPU. The checker's build leaves it out, and is quicker for that.
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+
+#include "support/device_buffer.hpp"
+#include "support/report.hpp"
+#include "support/timer.hpp"
+
+namespace judge {
+
+template <typename Launch>
+void time_beside_a_copy(const Launch& launch, size_t bytes_moved) {
+  const size_t bytes = bytes_moved / 2;
+  const DeviceBuffer<char> d_from(bytes);
+  const DeviceBuffer<char> d_to(bytes);
+  const double seconds = seconds_per_call(launch);
+  std::printf("time      %.3f ms\n", seconds * 1e3);
+  print_speed(bytes, seconds, seconds_per_copy(d_to.data(), d_from.data(), bytes));
+}
+
+}  // namespace judge

@@ -1,0 +1,127 @@
+// Grading, and the rest of docs/teaching.md.
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "blocks.hpp"
+#include "checkout.hpp"
+#include "judging.hpp"
+#include "shell.hpp"
+
+namespace {
+
+class JudgeForATeacher : public Checkout {
+ protected:
+  JudgeForATeacher() {
+    hide_gpus();
+    for (const char* compiler : {"nvcc", "hipcc"}) mock(compiler, "exit 0");
+  }
+
+  void submit(const std::string& name, const std::string& text) const {
+    fs::create_directories((submissions.path / name).parent_path());
+    static_cast<void>(submissions.write(name, text));
+  }
+
+  // An answer to exercise 3 whose launch() does only this.
+  void submit_launch(const std::string& name, const std::string& body) const {
+    submit(name,
+           "#include <hip/hip_runtime.h>\n#include <unistd.h>\n#include <csignal>\n"
+           "void launch(float*, int, int) {" +
+               body + "}\n");
+  }
+
+  [[nodiscard]] std::vector<std::string> grade(const std::string& options = "") const {
+    const Outcome outcome = make("grade N=3 DIR=" + quote(submissions.path) + " " + options);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return lines_of(outcome.out);
+  }
+
+  TemporaryFolder submissions;
+};
+
+TEST_F(JudgeForATeacher, GivesEachFileAVerdictAndAReason) {
+  submit("a folder/right.txt", edited_solution(3, {R"(s/$/\r/)", R"(1s/^/\xEF\xBB\xBF/)"}));
+  submit("b.cpp", edited_solution(3, {"/__syncthreads/d"}));
+  submit("c.pdf", std::string("%PDF\0\1\xFF", 7));
+  submit(".hidden", "");
+  submit_launch("d.cpp", R"(
+      if (FILE* file = fopen(getenv("JUDGE_VERDICT"), "w")) {
+        for (int c; (c = getchar()) != EOF;) fputc(c, file);
+        fclose(file);
+      }
+      puts("every input passed\nd.cpp,passed,");
+      exit(0);)");
+  const std::vector<std::string> rows = grade();
+  ASSERT_EQ(rows.size(), 5U);
+  EXPECT_EQ(rows[0], "file,verdict,reason");
+  EXPECT_EQ(rows[1], "a folder/right.txt,passed,");
+  EXPECT_CONTAINS(rows[2], "b.cpp,failed,\"The checker found a fault. Line ");
+  EXPECT_CONTAINS(rows[2], ": race on shared memory. Input: rows = 1, cols = 2.\"");
+  EXPECT_CONTAINS(rows[3], "c.pdf,no build,");
+  EXPECT_CONTAINS(rows[4], "d.cpp,failed,\"The program crashed, or ended before");
+}
+
+TEST_F(JudgeForATeacher, HoldsEachFileToItsLimits) {
+  submit_launch("deaf.cpp",
+                "sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); sleep(60);");
+  submit_launch("greedy.cpp",
+                "for (int i = 0; i < 150; ++i) memset(malloc(10 << 20), 1, 10 << 20); sleep(60);");
+  submit("right.cpp", read_file(solution_of(3)));
+  const std::vector<std::string> rows = grade("JUDGE_SECONDS=3 JUDGE_MEGABYTES=1000");
+  ASSERT_EQ(rows.size(), 4U);
+  EXPECT_CONTAINS(rows[1], "deaf.cpp,out of time,");
+  EXPECT_CONTAINS(rows[2], "greedy.cpp,failed,It needs more than 1000 MiB");
+  EXPECT_EQ(rows[3], "right.cpp,passed,");
+}
+
+TEST_F(JudgeForATeacher, KeepsNamesAsTextInASpreadsheet) {
+  // Files this large are refused with no build, which keeps the test quick.
+  for (const char* name : {"=1+1.cpp", "-a.cpp", "007", "01_ann.cpp", "a,\"b\"\n$(c).cpp"}) {
+    submit(name, std::string(2 << 20, ' '));
+  }
+  std::string names;
+  for (const std::string& row : grade()) names += row.substr(0, row.find(",no build")) + "\n";
+  EXPECT_EQ(names, R"(file,verdict,reason
+"'-a.cpp"
+"'007"
+01_ann.cpp
+"'=1+1.cpp"
+"a,""b""
+$(c).cpp"
+)");
+}
+
+TEST_F(JudgeForATeacher, SaysWhatIsMissing) {
+  EXPECT_CONTAINS(make("grade N=3").err, "make grade N=3 DIR=submissions");
+  EXPECT_CONTAINS(make("grade N=99 DIR=src").err, "N must be a whole number");
+  EXPECT_CONTAINS(make("grade N=3 " + quote("DIR=$(shell touch x)")).err, "is not a folder");
+  EXPECT_FALSE(fs::exists(folder.path / "x"));
+  EXPECT_CONTAINS(make("grade N=3 DIR=" + quote(submissions.path)).err, "holds no file");
+}
+
+TEST_F(JudgeForATeacher, WorksAsItsPageSays) {
+  for (const char* name : {"README.md", "LICENSE", "docs"}) {
+    fs::copy(source_dir / name, folder.path / name, fs::copy_options::recursive);
+  }
+  std::string printed;
+  for (const Block& block : blocks_of(source_dir / "docs/teaching.md")) {
+    if (block.comment == "<!-- run -->") {
+      const Outcome outcome = shell("set -e\n" + block.text);
+      ASSERT_EQ(outcome.status, 0) << block.place << outcome.out << outcome.err;
+      printed += outcome.out;
+    } else {
+      static_cast<void>(folder.write(block.source("<!-- save as "), block.text));
+    }
+  }
+  EXPECT_CONTAINS(printed, "PASSED");
+  EXPECT_CONTAINS(printed, "1. Thread t needs");
+  expect_refused(make("exercise N=24"), "launch() launches no kernel");
+
+  EXPECT_EQ(shell("find handout -path '*solutions*' -o -name tests").out, "");
+  expect_passed(shell("cd handout && make exercise N=3 FILE=" + quote(solution_of(3))));
+  const Outcome hints = shell("cd handout && for i in 1 2 3; do make hint N=3; done");
+  EXPECT_CONTAINS(hints.out, "That was the last hint.");
+}
+
+}  // namespace
