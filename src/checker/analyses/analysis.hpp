@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string>
 
-#include "../instrument/memory_map.hpp"
-#include "../instrument/running.hpp"
+#include "../runtime/memory_map.hpp"
+#include "../runtime/running.hpp"
 #include "../report/findings.hpp"
 
 namespace checker {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "../instrument/struct_layout.hpp"
+#include "../runtime/struct_layout.hpp"
 #include "analysis.hpp"
 
 namespace checker {

@@ -8,7 +8,7 @@
 
 #include <hip/detail/models.hpp>
 
-#include "../instrument/program.hpp"
+#include "../runtime/program.hpp"
 
 namespace checker {
 

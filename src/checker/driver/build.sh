@@ -33,9 +33,9 @@ build_tools() {
   mkdir -p "$new" || return
   leftovers+=("$new")
   "${compile[@]}" -O2 -ftls-model=initial-exec -fno-semantic-interposition -fvisibility-inlines-hidden \
-    -c "$src/checker/instrument/checker.cpp" -o "$work/checker.o" &
+    -c "$src/checker/runtime/checker.cpp" -o "$work/checker.o" &
   jobs+=($!)
-  "${compile[@]}" -O1 "$src/checker/driver/rewrite.cpp" -o "$new/rewrite" &
+  "${compile[@]}" -O1 "$src/checker/rewrite/rewrite.cpp" -o "$new/rewrite" &
   jobs+=($!)
   write_cuda_headers "$new"
   wait_for "${jobs[@]}" || return
@@ -56,7 +56,7 @@ build_object() {
   # Preprocessing comes first, so that launches in headers and macros are rewritten too.
   # With the last folders, an edited copy of the sample or a mistake builds anywhere.
   g++ -E "${plain[@]}" -ftrack-macro-expansion=0 "${ours[@]}" -isystem "$tools" "${language[@]}" "${@:3}" \
-    -I"$src" -I"$src/support" -I"$src/support/released" -I"$src/mistakes" \
+    -I"$src" -I"$src/support" -I"$src/checker/compat" -I"$src/mistakes" \
     -include kernelcheck/prelude.hpp -x c++ "$1" -o "$2.ii" || return
   "$tools/rewrite" <"$2.ii" >"$2.cpp" || return
   # The sanitizers' instrumentation, without their runtimes. Optimising would lose accesses, and

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "../instrument/sites.hpp"
+#include "../runtime/sites.hpp"
 
 namespace checker {
 
