@@ -17,7 +17,7 @@ if(DYNAMIC_SHARED_ARCH MATCHES "^gfx" AND "${CMAKE_CXX_COMPILER} $ENV{CXX}" MATC
   set(CMAKE_CXX_FLAGS_INIT "--offload-arch=${DYNAMIC_SHARED_ARCH}")
 endif()
 
-project(dynamic_shared VERSION 0.2.0 LANGUAGES CXX)
+project(dynamic_shared VERSION 0.3.0 LANGUAGES CXX)
 
 include(cmake/library.cmake)
 if(PROJECT_IS_TOP_LEVEL)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -11,10 +10,8 @@
 
 namespace checker {
 
-inline std::array<const char*, kernelcheck::view_count> view_names;
-
-inline std::string alias_of(unsigned view, unsigned other) {
-  return std::string("'") + view_names[view] + "' and '" + view_names[other] +
+inline std::string alias_of(const Running& running, unsigned view, unsigned other) {
+  return std::string("'") + running.view_names[view] + "' and '" + running.view_names[other] +
          "' alias: every extern array starts at the same byte";
 }
 
@@ -23,13 +20,16 @@ inline constexpr const char* alias_remedy =
 
 class Aliasing : public Analysis {
  public:
+  using Analysis::Analysis;
+
   void block_begins() {
-    owners_.assign(running.launch->shared_bytes, nobody);
+    // With only one extern array in its file, a kernel is spared all this.
+    owners_.assign(running.view_names[1] != nullptr ? running.launch->shared_bytes : 0, nobody);
     losses_.clear();
   }
 
   void access(const Access& access) {
-    if (access.region->kind != Region::Kind::dynamic_shared) return;
+    if (access.region->kind != Region::Kind::dynamic_shared || owners_.empty()) return;
     const auto view = static_cast<std::uint8_t>(access.view);
     for (std::size_t at = access.offset(); at < access.offset() + access.bytes; ++at) {
       if (!losses_.empty() || (owners_[at] != view && owners_[at] != nobody)) follow(access, at);
@@ -48,7 +48,7 @@ class Aliasing : public Analysis {
     Site site;
   };
 
-  [[gnu::noinline]] void follow(const Access& access, std::size_t at) {
+  [[gnu::noinline, gnu::cold]] void follow(const Access& access, std::size_t at) {
     losses_.resize(owners_.size());
     Loss& loss = losses_[at];
     const bool lost = (loss.views >> access.view & 1) != 0;
@@ -59,12 +59,12 @@ class Aliasing : public Analysis {
               static_cast<std::uint8_t>(access.view), access.site};
     } else if (lost && access.site != reported_) {
       reported_ = access.site;
-      findings.report(
+      context.report(
           {sites.line(access.site),
            "extern shared arrays alias",
-           {access.describe() + ", through '" + view_names[access.view] + "'",
-            sites.line(loss.site).text() + ": its value was overwritten here, through '" +
-                view_names[loss.to_view] + "'"},
+           {access.describe(running.who()) + ", through '" + running.view_names[access.view] + "'",
+            {sites.line(loss.site), std::string("its value was overwritten here, through '") +
+                                        running.view_names[loss.to_view] + "'"}},
            alias_remedy});
     }
   }

@@ -2,76 +2,69 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
+#include <cstdint>
 
-#include "../runtime/memory_map.hpp"
-#include "../runtime/running.hpp"
-#include "../report/findings.hpp"
+#include <hip/core/lanes.hpp>
+
+#include "../model/context.hpp"
 
 namespace checker {
 
-enum class Action : unsigned char { load, store, atomic };
-
-struct Form {
-  Action action;
-  bool is_range = false;  // A memcpy or a struct, which a GPU moves in several instructions.
-  bool is_volatile = false;
-  hip_cpu::AtomicKind atomic = hip_cpu::AtomicKind::update;
+// A variable on a thread's stack, and the pads beside it if it has any.
+struct Local {
+  Span span;
+  const char* name;
+  bool unset, only_if_new;
+  Span pad, other_pad;
 };
 
-struct Access : Form {
-  Site site;
-  Address address;
-  std::size_t bytes;
-  const Region* region;
-  unsigned view = 0;               // Which extern array it came through.
-  bool is_poll = false;            // A volatile load in a loop that waits.
-  const Access* source = nullptr;  // Of what a memcpy stores.
+class Analysis {
+ public:
+  explicit Analysis(Context& shared)
+      : context(shared), running(shared.running), sites(shared.sites) {}
 
-  [[nodiscard]] std::size_t offset() const { return address - region->span.start; }
-
-  [[nodiscard]] const char* verb() const {
-    return action == Action::load    ? "reads"
-           : action == Action::store ? "writes"
-                                     : "atomically updates";
-  }
-
-  [[nodiscard]] std::string place() const {
-    if (region == nullptr) return "an address that no device allocation holds";
-    return "offset " + std::to_string(static_cast<std::ptrdiff_t>(offset())) + " of " +
-           region->name;
-  }
-
-  [[nodiscard]] std::string describe(const std::string& who = block_and_thread()) const {
-    return who + " " + verb() + " " + counted(bytes, "byte") + " at " + place();
-  }
-};
-
-struct Analysis {
   void launch_begins() {}
   void launch_ends() {}
   void block_begins() {}
   void block_ends() {}
-  void thread_pauses() {}
+  void unwatched_blocks_ran() {}
+  void thread_pauses(bool /*at_barrier*/) {}
   void warp_pauses() {}
   void barrier_opens() {}
-  void lanes_synchronise(const hip_cpu::Warp& /*warp*/, hip_cpu::Lanes /*lanes*/) {}
-  void fence(hip_cpu::Scope /*scope*/) {}
-  void shared_array_declared(const Region& /*region*/) {}
+
+  void lane_comes(hip_cpu::Lanes /*mask*/, bool /*narrow*/, std::uint64_t /*offers*/) {}
+  void lanes_meet(const hip_cpu::Warp& /*warp*/, hip_cpu::Lanes /*lanes*/) {}
+  void lanes_never_arrive(const hip_cpu::Warp& /*warp*/, unsigned /*lane*/,
+                          hip_cpu::Lanes /*missing*/) {}
+  void shuffle_reads(unsigned /*lane*/, bool /*present*/, std::uint64_t /*bits*/) {}
 
   // A kernel's access, just before it happens. A stray one lies in no usable region.
   void access(const Access& /*access*/) {}
   void stray_access(const Access& /*access*/) {}
-  // To the thread's own stack, while it has a variable there that the rewriter marked.
-  void local_access(const void* /*instruction*/, Span /*bytes*/, Action /*action*/) {}
+  void misaligned_access(const Access& /*access*/, std::size_t /*alignment*/) {}
+  void atomic_changed_memory() {}
+  void fence(hip_cpu::Scope /*scope*/, bool /*acquires*/, bool /*releases*/) {}
+  void thread_crashes() {}
+
+  // These come only for a thread that has watched locals, or while garbage travels.
+  void local_declared(const Local& /*local*/) {}
+  void local_access(Address /*instruction*/, Span /*bytes*/, Form /*form*/) {}
+  void function_returns() {}
+  // These come only for a thread that has signalled. `stack` holds all of the thread's state.
+  void round_begins(Span /*stack*/) {}
+  void loop_ends() {}
+
   // The host's own access to a region, and one side of a copy or fill that it asked for.
   void host_access(const Access& /*access*/) {}
-  void transfer(const Access& /*access*/, bool /*host_waits*/) {}
+  void transfer(const Access& /*access*/) {}
 
-  void region_begins(const Region& /*region*/) {}
+  void region_begins(Region& /*region*/) {}
   void region_ends(const Region& /*region*/) {}
-  // A launch or a call has failed, and what it should have done is left undone.
-  void work_failed() {}
+
+ protected:
+  Context& context;
+  Running& running;
+  Sites& sites;
 };
 
 }  // namespace checker

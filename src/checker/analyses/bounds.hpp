@@ -1,7 +1,9 @@
-// A kernel's access to what is not its own: beside an array, freed, or the host's.
+// A kernel's access to what is not its own: beside an array, freed, or the host's. Also an access
+// at an address that is no multiple of its type's alignment.
 #pragma once
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <string>
 
@@ -11,9 +13,25 @@ namespace checker {
 
 class Bounds : public Analysis {
  public:
-  void stray_access(const Access& access) {
-    findings.report(explain(access));
-    stop_launch();
+  using Analysis::Analysis;
+
+  [[gnu::cold]] void stray_access(const Access& access) { context.stop(explain(access)); }
+
+  [[gnu::cold]] void misaligned_access(const Access& access, std::size_t alignment) {
+    const std::string multiple = std::to_string(alignment);
+    std::string remedy;
+    if (access.region != nullptr && access.region->kind == Region::Kind::dynamic_shared) {
+      remedy = "put the widest type first, or round the offset up to its alignment";
+    } else if (access.region != nullptr) {
+      remedy = "move single elements up to the first multiple of " + multiple +
+               " bytes, or start the data and each row on one";
+    }
+    context.stop({sites.line(access.site),
+                  "misaligned access",
+                  {running.who() + " uses a type that needs a multiple of " + multiple +
+                   " bytes at " + access.place()},
+                  remedy},
+                 hipErrorMisalignedAddress);
   }
 
  private:
@@ -21,24 +39,23 @@ class Bounds : public Analysis {
   static constexpr const char* global_kind = "global access out of bounds";
   static constexpr const char* negative_remedy = "the index is negative: test it before the access";
 
-  static Finding explain(const Access& access) {
+  [[gnu::cold]] Finding explain(const Access& access) {
     const Line line = sites.line(access.site);
     const Region* const region = access.region;
     if (region == nullptr) return explain_unknown(line, access);
-    const std::string what = access.describe();
+    const std::string what = access.describe(running.who());
     const std::string size = counted(region->usable.bytes, "byte");
     const bool before = access.address < region->usable.start;
     if (region->freed != Sites::root) {
-      return {
-          line,
-          global_kind,
-          {what + ", after it was freed", sites.line(region->freed).text() + ": it is freed here"},
-          "free it only after its last use"};
+      return {line,
+              global_kind,
+              {what + ", after it was freed", {sites.line(region->freed), "it is freed here"}},
+              "free it only after its last use"};
     }
     if (region->kind == Region::Kind::dynamic_shared) {
       return {line,
               shared_kind,
-              {what, running.launch_line().text() + ": the launch gave " + size},
+              {what, {running.launch_line, "the launch gave " + size}},
               before ? negative_remedy
                      : "give the launch the size in bytes, padding included, or mend the index"};
     }
@@ -53,43 +70,72 @@ class Bounds : public Analysis {
         before ? "starts " + counted(region->usable.start - access.address, "byte") + " before"
                : "ends " + counted(access.address + access.bytes - region->usable.end(), "byte") +
                      " after";
-    const std::string origin =
-        region->variable() ? "" : sites.line(region->made).text() + ": it is allocated here, and ";
     return {line,
             global_kind,
-            {what + ", which has " + size, origin + "the access " + distance + " it"},
-            before ? negative_remedy : remedy_for_overrun(access)};
+            {what + ", which has " + size,
+             region->variable ? Detail("the access " + distance + " it")
+                              : Detail(sites.line(region->made),
+                                       "it is allocated here, and the access " + distance + " it")},
+            !before           ? remedy_for_overrun(access)
+            : wrapped(access) ? "the offset looks like a 32-bit overflow: compute it in size_t"
+                              : negative_remedy};
+  }
+
+  // An offset in bytes or in elements that passed 2^31 comes back 2^32 too low.
+  static bool wrapped(const Access& access) {
+    const Span& usable = access.region->usable;
+    return usable.start - access.address > slot_bytes &&
+           (usable.holds(access.address + (Address{1} << 32)) ||
+            usable.holds(access.address + (access.bytes << 32)));
   }
 
   // The cause is clear only where the thread's own number is the index.
-  static const char* remedy_for_overrun(const Access& access) {
+  [[nodiscard]] const char* remedy_for_overrun(const Access& access) const {
     const std::uint64_t block = running.thread_count;
-    const std::uint64_t threads = count_of(gridDim) * block;
+    const std::uint64_t threads = running.blocks() * block;
     const std::size_t bytes = access.region->span.bytes;
-    if (access.offset() / access.bytes != block_number() * block + running.number) return "";
-    const bool last_block = block_number() + 1 == count_of(gridDim);
+    if (access.offset() / access.bytes != running.block * block + running.number) return "";
+    const bool last_block = running.block + 1 == running.blocks();
     if (access.bytes > 1 && (last_block ? bytes == threads : threads - bytes < block)) {
       return "hipMalloc counts bytes: multiply the number of elements by the size of one";
     }
     return last_block ? "test the index against the size: edge blocks have spare threads" : "";
   }
 
-  static Finding explain_unknown(const Line& line, const Access& access) {
+  static bool is_mapped(Address address) {
+    unsigned char resident = 0;
+    const auto page = static_cast<Address>(getpagesize());
+    return mincore(pointer_to(address / page * page), 1, &resident) == 0;
+  }
+
+  [[gnu::cold]] Finding explain_unknown(const Line& line, const Access& access) {
     if (access.address < slot_bytes) {
       return {line,
               "kernel crashed",
-              {block_and_thread() + " " + access.verb() + " through a null pointer"},
+              {running.who() + " " + verb_for(access.action) + " through a null pointer"},
               ""};
     }
-    unsigned char resident = 0;
-    const Address page = access.address / getpagesize() * getpagesize();
-    if (mincore(pointer_to(page), 1, &resident) != 0 || memory.in_heap(access.address)) {
-      return {line, global_kind, {access.describe()}, ""};
+    Finding finding{line, global_kind, {access.describe(running.who())}, ""};
+    if (!is_mapped(access.address)) return finding;
+    finding.details.emplace_back("it is host memory, or another thread's local variable");
+    finding.remedy =
+        "give the kernel memory from hipMalloc, and copy the data there with hipMemcpy";
+    const ArgumentWord* nearest = nullptr;
+    for (const ArgumentWord& word : running.arguments) {
+      const Address distance = access.address - word.value;
+      if (word.region == nullptr && distance < Address{1} << 32 && is_mapped(word.value) &&
+          (nearest == nullptr || word.value > nearest->value)) {
+        nearest = &word;
+      }
     }
-    return {line,
-            global_kind,
-            {access.describe(), "it is host memory, or another thread's local variable"},
-            "give the kernel memory from hipMalloc, and copy the data there with hipMemcpy"};
+    if (nearest != nullptr) {
+      const std::string& name = running.argument_names[nearest->argument];
+      finding.details.emplace_back(running.launch_line,
+                                   "the launch passes it in argument " +
+                                       std::to_string(nearest->argument + 1) +
+                                       (name.empty() ? "" : ", '" + name + "'"));
+    }
+    return finding;
   }
 };
 

@@ -14,51 +14,45 @@ namespace checker {
 
 class RaceQueue {
  public:
+  RaceQueue(Context& context, const Order& order) : context_(context), order_(order) {}
+
   [[nodiscard]] bool settled(Site site, Site other) const {
     return settled_.count({site, other}) > 0;
   }
 
-  void excuse_beside_atomics(Site load) { guesses_.insert(load); }
-
   // `cell` is the bytes that both accesses touch.
   void add(const Race& race, Span cell) {
-    if (race.both_store() ? race.ignores_block_index() : !race.writer_read_here) {
-      return confirm(race);
-    }
+    if (!race.both_store() && !race.writer_read_here) return confirm(race);
+    if (undecided_.size() > most_undecided) decide();
     undecided_.push_back({race, cell, {}});
     std::memcpy(undecided_.back().old_value.data(), pointer_to(cell.start), cell.bytes);
   }
 
-  // When the thread pauses, it shows whether it went on to store, and what. Threads may all store
-  // the same value, as they do to raise a flag.
-  void decide(Serial block) {
+  // When the thread pauses, it shows whether it went on to store, and what.
+  void decide() {
     for (auto& [race, cell, old_value] : undecided_) {
-      const Region& region = *race.access.region;
-      Shadow& shadow = shadows[region];
-      const Touch& store = shadow.at(Shadow::store, shadow.cell_at(cell.start - region.span.start));
-      race.lost_update = race.writer_read_here && store.serial == block &&
+      const std::size_t offset = cell.start - race.access.region->span.start;
+      const Touch store =
+          context_.shadow_of(*race.access.region).piece_at(offset).at(Shadow::store, offset);
+      race.lost_update = race.writer_read_here && store.serial == order_.serial() &&
                          store.thread == race.thread && store.site == race.other.site;
-      if (!race.both_store() ||
-          std::memcmp(old_value.data(), pointer_to(cell.start), cell.bytes) != 0) {
+      const bool same = std::memcmp(old_value.data(), pointer_to(cell.start), cell.bytes) == 0;
+      if (!race.both_store() || !Order::stores_agree(same, race.ignores_block_index())) {
         confirm(race);
       }
     }
     undecided_.clear();
   }
 
-  // When the phase ends, it shows whether a barrier between the two was there, but skipped.
-  void report() {
-    for (const Race& race : found_) {
-      settled_.insert(sites_of(race));
-      const bool guess =
-          (race.access.action == Action::atomic && guesses_.count(race.other.site) > 0) ||
-          (race.other_action == Action::atomic && guesses_.count(race.access.site) > 0);
-      if (!guess) report_race(race, found_);
-    }
-    found_.clear();
+  // When the phase ends, it shows whether a barrier between the two was there, but skipped. A loop
+  // that polls global memory may hold barriers, so that shows only when the block ends.
+  void report(bool block_ends) {
+    if (!found_.empty()) report_found(block_ends);
   }
 
  private:
+  static constexpr std::size_t most_undecided = std::size_t{1} << 16;
+
   struct Undecided {
     Race race;
     Span cell;
@@ -67,6 +61,21 @@ class RaceQueue {
 
   static std::pair<Site, Site> sites_of(const Race& race) {
     return {race.access.site, Site{race.other.site}};
+  }
+
+  [[gnu::cold]] void report_found(bool block_ends) {
+    std::vector<Race> held;
+    for (const Race& race : found_) {
+      settled_.insert(sites_of(race));
+      const auto [load, store] = race.load_and_store();
+      if (race.has_a_load() && order_.waits_or_guesses(load, race.manner_of_writer())) continue;
+      if (race.has_a_volatile_load() && !race.access.region->shared() && !block_ends) {
+        held.push_back(race);
+      } else {
+        RaceReport(context_, race, race.has_a_load() && order_.polls.count(load) > 0).make(found_);
+      }
+    }
+    found_ = held;
   }
 
   // A lost update explains the other races of its lines, so it goes first. Until the phase ends, a
@@ -81,9 +90,10 @@ class RaceQueue {
     }
   }
 
+  Context& context_;
+  const Order& order_;
   std::vector<Undecided> undecided_;
   std::vector<Race> found_;
-  std::set<Site> guesses_;
   std::set<std::pair<Site, Site>> settled_;
 };
 

@@ -1,156 +1,216 @@
-// Two accesses to one byte that nothing orders, unless both are loads or both are atomic.
+// Two accesses to one byte, of which one writes, that no rule of model/order.hpp allows.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <vector>
 
-#include "order/hand_offs.hpp"
-#include "order/streams.hpp"
+#include "polling.hpp"
 #include "race_queue.hpp"
 
 namespace checker {
 
 class Races : public Analysis {
  public:
+  using Analysis::Analysis;
+
   void launch_begins() {
-    first_block_ = streams.upcoming();
-    first_unsure_ = streams.first_unsure(streams.stream());
-    hand_offs_.launch_begins();
+    order_.launch_begins();
+    polling_.launch_begins();
+    blocks_.clear();
   }
   void block_begins() {
-    serial_ = streams.next_serial();
-    used_global_atomic_ = false;
-    block_.block_begins();
-    hand_offs_.block_begins();
+    order_.block_begins();
+    polling_.block_begins();
+    blocks_.push_back(running.block);
+    last_barrier_ = Sites::root;
+    last_warp_barrier_ = 0;
   }
-  void block_ends() { queue_.report(); }
+  void unwatched_blocks_ran() { order_.unwatched_blocks_ran(); }
+  void block_ends() { queue_.report(true); }
   void barrier_opens() {
-    queue_.report();
-    block_.barrier_opens();
-    hand_offs_.barrier_opens(block_);
+    queue_.report(false);
+    order_.barrier_opens();
+    last_barrier_ = running.threads[0].site();
   }
-  void lanes_synchronise(const hip_cpu::Warp& warp, hip_cpu::Lanes lanes) {
-    block_.lanes_synchronise(warp, lanes);
-    hand_offs_.lanes_synchronise(warp, lanes);
+  void lanes_meet(const hip_cpu::Warp& warp, hip_cpu::Lanes lanes) {
+    if (warp.meetings[hip_cpu::first_of(lanes)].call != hip_cpu::WarpCall::synchronise) return;
+    order_.lanes_synchronise(warp, lanes);
+    last_warp_barrier_ = order_.clock.now();
   }
-  void fence(hip_cpu::Scope scope) { hand_offs_.fence(scope, block_); }
-  void region_ends(const Region& region) { shadows.drop(region); }
+  void fence(hip_cpu::Scope scope, bool acquires, bool releases) {
+    order_.fence(scope, acquires, releases);
+  }
+  void region_ends(const Region& region) { context.shadows.drop(region); }
 
-  void access(const Access& access) {
-    const bool fenced = access.is_volatile && hand_offs_.fenced();
-    if (access.action == Action::atomic || access.is_poll) hand_offs_.acquire(access.address);
-    Shadow& shadow = shadows[*access.region];
-    shadow.fit(access);
-    const Touch now{serial_,
-                    block_.now() & 0xFFFFFFF,
-                    access.view & 0xF,
-                    access.site & 0xFFFFF,
-                    running.number & 0x3FF,
-                    access.is_volatile,
-                    fenced};
-    const std::size_t end = shadow.cell_at(access.offset() + access.bytes);
-    for (std::size_t cell = shadow.cell_at(access.offset()); cell < end; ++cell) {
-      touch(access, now, shadow, cell);
-    }
-    if (access.action == Action::atomic) note_atomic(access, shadow);
-    if (access.action == Action::atomic || (fenced && access.action == Action::store)) {
-      hand_offs_.release(access.address, serial_);
-    } else if (access.action == Action::store && !access.region->shared()) {
-      hand_offs_.stored();
-    }
+  [[gnu::always_inline]] void access(const Access& access) {
+    polling_.put_back();
+    if (access.manner != Manner::plain) return signal(access);
+    record(access);
+    if (access.action == Action::store && !access.region->shared()) order_.stored_globally();
   }
 
-  void thread_pauses() { queue_.decide(serial_); }
+  // An asynchronous copy's, when it is complete.
+  [[gnu::noinline, gnu::cold]] void late_store(const Access& store) { record(store); }
+
+  void loop_ends() { polling_.judge(); }
+  void thread_pauses(bool at_barrier) {
+    polling_.put_back();
+    if (at_barrier || running.thread->returned) polling_.judge();
+    queue_.decide();
+  }
   void launch_ends() {
-    thread_pauses();
-    queue_.report();
+    polling_.put_back();
+    queue_.decide();
+    queue_.report(true);
   }
+
+  [[nodiscard]] bool block_signalled() const { return order_.signalled(); }
+
+  // For each site, its shared loads of what another thread stored.
+  std::vector<std::size_t> from_others;
 
  private:
-  [[nodiscard, gnu::always_inline]] bool ordered(const Touch& earlier, const Access& access) const {
-    if (earlier.serial == serial_) {
-      return block_.covers(earlier) || hand_offs_.covers(earlier, true);
+  using Piece = Shadow::Piece;
+
+  // An atomic or volatile access.
+  [[gnu::noinline]] void signal(const Access& access) {
+    const Piece& piece = context.shadow_of(*access.region).piece_at(access.offset());
+    bool shown_old_value = false;
+    if (access.is_volatile_load() && order_.polls.count(access.site) == 0 &&
+        may_race(access, piece)) {
+      shown_old_value = polling_.tests(access);
+    } else if (access.is_volatile_load()) {
+      polling_.sees_truly(access);
+    } else if (access.action != Action::load) {
+      polling_.remember(access);
     }
-    if (earlier.serial < first_unsure_ || access.region->shared()) return true;
-    if (earlier.serial >= first_block_) return hand_offs_.covers(earlier, false);
-    return streams.covers(streams.stream(), earlier.serial);
+    // An atomic that acquires may find a flag that was given its first value by a plain store.
+    if (access.is_atomic()) order_.sees(access);
+    record(access);
+    if (!access.is_atomic() && !shown_old_value) order_.sees(access);
+    if (access.atomic == hip_cpu::AtomicKind::compare) note_guess(access, piece);
+    if (access.action != Action::load) order_.changes(access);
+    if (access.action == Action::store && !access.region->shared()) order_.stored_globally();
+  }
+
+  bool may_race(const Access& load, const Piece& piece) {
+    for (const int layer : {Shadow::store, Shadow::first_update, Shadow::latest_update}) {
+      const Touch other = piece.at(layer, load.offset());
+      if (!order_.synchronised(other, load.region->shared()) && !order_.handed_off(other, load)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  [[gnu::always_inline]] void record(const Access& access) {
+    Shadow& shadow = context.shadow_of(*access.region);
+    const Touch now = order_.touch_for(access);
+    const std::size_t end = access.offset() + access.bytes;
+    for (std::size_t offset = access.offset(); offset < end;) {
+      Piece& piece = shadow.piece_at(offset);
+      shadow.fit(piece, access);
+      touch(access, now, shadow, piece, offset);
+      offset += piece.cell_bytes();
+    }
   }
 
   [[gnu::always_inline]] void touch(const Access& access, const Touch& now, Shadow& shadow,
-                                    std::size_t cell) {
+                                    Piece& piece, std::size_t offset) {
+    const bool shared = access.region->shared();
+    const std::size_t cell = piece.cell_at(offset);
     const auto check = [&](int layer) __attribute__((always_inline)) {
-      if (shadow.has(layer) && !ordered(shadow.at(layer, cell), access)) {
-        conflict(access, now, shadow, layer, cell);
+      const Touch* const touches = piece.touches[layer];
+      if (touches != nullptr && !order_.synchronised(touches[cell], shared)) {
+        conflict(access, piece, layer, offset);
       }
     };
     check(Shadow::store);
-    if (access.is_poll) return;
     if (access.action != Action::load) {
       check(Shadow::first_load);
       check(Shadow::latest_load);
     }
-    if (access.action != Action::atomic && shadow.has(Shadow::first_atomic)) {
-      check(Shadow::first_atomic);
-      check(Shadow::latest_atomic);
+    if (piece.touches[Shadow::first_update] != nullptr) {
+      if (access.manner != Manner::device_atomic) check(Shadow::first_update);
+      if (access.manner != Manner::device_atomic) check(Shadow::latest_update);
+      check(Shadow::block_update);
     }
     if (access.action == Action::store) {
-      shadow.at(Shadow::store, cell) = now;
-    } else {
-      const int first = access.action == Action::load ? Shadow::first_load : Shadow::first_atomic;
-      shadow.at(ordered(shadow.at(first, cell), access) ? first : first + 1, cell) = now;
+      shadow.touches(piece, Shadow::store)[cell] = now;
+      return;
     }
+    if (shared && access.action == Action::load && offset == access.offset()) {
+      count_from_others(access.site, piece, offset);
+    }
+    if (access.action == Action::update && access.manner == Manner::block_atomic && !shared) {
+      shadow.touches(piece, Shadow::block_update)[cell] = now;
+    }
+    const int layer = access.action == Action::load ? Shadow::first_load : Shadow::first_update;
+    Touch& first = shadow.touches(piece, layer)[cell];
+    const bool replaces = order_.synchronised(first, shared) ||
+                          (order_.has_hand_offs() && order_.handed_off(first, access));
+    (replaces ? first : shadow.touches(piece, layer + 1)[cell]) = now;
+  }
+
+  [[gnu::always_inline]] void count_from_others(Site site, const Piece& piece, std::size_t offset) {
+    const auto by_another = [&](int layer) {
+      const Touch touch = piece.at(layer, offset);
+      return touch.serial == order_.serial() && touch.thread != running.number;
+    };
+    if (site >= from_others.size()) from_others.resize(site + 1);
+    from_others[site] += by_another(Shadow::store) || by_another(Shadow::first_update) ||
+                         by_another(Shadow::latest_update);
   }
 
   // A compare-and-swap loop begins with a plain load, whose value is only a first guess.
-  void note_atomic(const Access& access, Shadow& shadow) {
-    used_global_atomic_ |= !access.region->shared();
+  void note_guess(const Access& access, const Piece& piece) {
     for (const int layer : {Shadow::first_load, Shadow::latest_load}) {
-      if (access.atomic != hip_cpu::AtomicKind::compare || !shadow.has(layer)) continue;
-      const Touch& load = shadow.at(layer, shadow.cell_at(access.offset()));
-      if (load.serial == serial_ && load.thread == running.number && load.clock == block_.now()) {
-        queue_.excuse_beside_atomics(load.site);
+      const Touch load = piece.at(layer, access.offset());
+      if (load.serial == order_.serial() && load.thread == running.number &&
+          load.clock == order_.clock.now()) {
+        order_.guesses.insert(load.site);
       }
     }
   }
 
-  // A volatile store may raise a flag that is polled, or after a fence give back a lock.
-  [[nodiscard]] bool is_signal(const Access& access, const Touch& now, const Touch& other,
-                               int layer, bool is_lock) const {
-    if (layer == Shadow::store) {
-      return (access.is_poll && other.is_volatile) ||
-             (other.fenced && (access.action == Action::atomic || (now.fenced && is_lock)));
+  [[gnu::noinline]] void conflict(const Access& access, const Piece& piece, int layer,
+                                  std::size_t offset) {
+    const Touch other = piece.at(layer, offset);
+    const Action other_action = Shadow::action_in(layer);
+    if (order_.both_atomic(other, access)) return;
+    if (other.manner() == Manner::is_volatile && other_action == Action::load &&
+        access.manner == Manner::plain) {
+      polling_.remember(access);  // If that load polls, the remedy is another.
     }
-    return Shadow::action_in(layer) == Action::atomic &&
-           ((now.fenced && access.action == Action::store) || hand_offs_.has_seen(access.address));
-  }
-
-  [[gnu::noinline]] void conflict(const Access& access, const Touch& now, Shadow& shadow, int layer,
-                                  std::size_t cell) {
-    const Touch other = shadow.at(layer, cell);
-    const bool is_lock = shadow.has(Shadow::first_atomic) &&
-                         shadow.at(Shadow::first_atomic, cell).serial >= first_block_;
-    if (queue_.settled(access.site, other.site) || is_signal(access, now, other, layer, is_lock)) {
+    const bool is_lock = piece.at(Shadow::first_update, offset).serial >= order_.first_block();
+    if (queue_.settled(access.site, other.site) || order_.handed_off(other, access) ||
+        order_.is_flag(other, other_action, access, is_lock)) {
       return;
     }
-    Race race{access,
-              running.number,
-              other,
-              Shadow::action_in(layer),
-              block_.last_barrier(),
-              used_global_atomic_};
-    if (other.serial >= first_block_) race.other_block = other.serial - first_block_;
-    if (layer == Shadow::store && access.action == Action::load && shadow.has(Shadow::first_load)) {
-      const Touch& load = shadow.at(Shadow::first_load, cell);
-      race.writer_read_here =
-          load.site == now.site && load.thread == other.thread && load.serial == other.serial;
+    Race race{access, running.number, other, other_action, last_barrier_, running.moment};
+    race.after_a_signal = order_.signalled();
+    race.lacks_readers_fence = order_.lacks_readers_fence(other);
+    race.after_syncwarp = last_warp_barrier_ > order_.clock.phase_start();
+    race.same_warp = order_.clock.warp_of(other.thread) == order_.clock.warp_of(running.number);
+    if (other.serial >= order_.first_block()) {
+      race.other_block = blocks_[other.serial - order_.first_block()];
+      race.same_block = other.serial == order_.serial();
     }
-    queue_.add(race, {access.region->span.start + cell * shadow.cell_bytes(), shadow.cell_bytes()});
+    if (layer == Shadow::store && access.action == Action::load) {
+      const Touch load = piece.at(Shadow::first_load, offset);
+      race.writer_read_here =
+          load.site == access.site && load.thread == other.thread && load.serial == other.serial;
+    }
+    queue_.add(race, {access.region->span.start + offset, piece.cell_bytes()});
   }
 
-  RaceQueue queue_;
-  BlockOrder block_;
-  HandOffs hand_offs_;
-  Serial serial_ = 0, first_block_ = 0, first_unsure_ = 0;
-  bool used_global_atomic_ = false;  // In this block.
+  Order order_{context};
+  Polling polling_{running, order_};
+  RaceQueue queue_{context, order_};
+  std::vector<std::uint64_t> blocks_;  // The numbers of this launch's watched blocks.
+  Site last_barrier_ = Sites::root;
+  Clock last_warp_barrier_ = 0;
 };
 
 }  // namespace checker

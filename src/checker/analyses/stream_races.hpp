@@ -1,71 +1,119 @@
-// The host, or a copy, touching memory that work in some stream may still be using.
+// The host, a copy or a kernel touching memory that a copy or a kernel in some stream may still be
+// using. Two kernels are left to races.hpp.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <set>
+#include <string>
+#include <vector>
 
-#include "order/streams.hpp"
 #include "race_report.hpp"
 
 namespace checker {
 
 class StreamRaces : public Analysis {
  public:
-  void host_access(const Access& access) {
-    if (streams.idle() || access.region->kind != Region::Kind::host_visible) return;
-    if (access.region->usable.holds(access.address, access.bytes)) {
-      compare(access, streams.host(), true);
+  using Analysis::Analysis;
+
+  void launch_begins() {
+    beside_launch_.clear();
+    for (const Transfer& one : transfers_) {
+      if (!streams().covers(streams().stream(), one.serial)) beside_launch_.push_back(one);
     }
   }
 
-  void transfer(const Access& access, bool host_waits) {
-    if (streams.first_unsure(streams.stream()) != streams.upcoming()) {
-      compare(access, streams.stream(), false);
-    }
-    // Most copies are spared a record, which would take more memory than their bytes.
-    if (host_waits ||
-        (streams.all_wait_for_it() && access.region->kind != Region::Kind::host_visible)) {
+  void access(const Access& access) {
+    if (!beside_launch_.empty()) judge_kernel(access);
+  }
+
+  void host_access(const Access& access) {
+    if (streams().idle() || access.region->kind != Region::Kind::host_visible ||
+        !access.region->usable.holds(access.address, access.bytes)) {
       return;
     }
-    Shadow& shadow = shadows[*access.region];
-    shadow.fit(access);
-    const Touch now{streams.next_serial(), 0, 0, sites.here() & 0xFFFFF, 0, 0, 0};
-    const std::size_t end = shadow.cell_at(access.offset() + access.bytes);
-    for (std::size_t cell = shadow.cell_at(access.offset()); cell < end; ++cell) {
-      Touch& first =
-          shadow.at(access.action == Action::load ? Shadow::first_load : Shadow::store, cell);
-      const bool kept =
-          access.action == Action::load && !streams.covers(streams.stream(), first.serial);
-      (kept ? shadow.at(Shadow::latest_load, cell) : first) = now;
+    const Conflict other = first_conflict(access, streams().host());
+    if (other.site == Sites::root || !reported_.insert(access.site).second) return;
+    report(context.host_site(), access.describe("the host"), other,
+           "launches and async copies return at once: call hipDeviceSynchronize() first");
+  }
+
+  void transfer(const Access& access) {
+    if (streams().first_unsure(streams().stream()) != streams().upcoming()) {
+      const Conflict other = first_conflict(access, streams().stream());
+      if (other.site != Sites::root) {
+        report(access.site, access.describe("this call"), other, streams_remedy);
+      }
     }
+    if (streams().idle()) transfers_.clear();
+    if (transfers_.size() == 2 * most_transfers) {
+      transfers_.erase(transfers_.begin(), transfers_.begin() + most_transfers);
+    }
+    transfers_.push_back({access.span(), {access.site, access.action}, streams().next_serial()});
   }
 
  private:
-  void compare(const Access& access, const StreamOrder::Known& known, bool on_host) {
-    Shadow& shadow = shadows[*access.region];
-    for (int layer = 0; layer < Shadow::layers; ++layer) {
-      if (!shadow.has(layer) ||
-          (Shadow::action_in(layer) == Action::load && access.action == Action::load)) {
-        continue;
-      }
-      const std::size_t last = shadow.cell_at(access.offset() + access.bytes - 1);
-      for (std::size_t cell = shadow.cell_at(access.offset()); cell <= last; ++cell) {
-        const Touch& other = shadow.at(layer, cell);
-        if (streams.covers(known, other.serial)) continue;
-        if (on_host && !reported_.insert(access.site).second) return;
-        findings.report(
-            {sites.line(sites.here()),
-             "race on global memory",
-             {access.describe(on_host ? "the host" : "this call"),
-              there_too(other.site, "work in a stream", Shadow::action_in(layer)) +
-                  "and may still be running"},
-             on_host ? "launches and async copies return at once: call hipDeviceSynchronize() first"
-                     : streams_remedy});
-        return;
-      }
+  static constexpr std::size_t most_transfers = 512;
+
+  struct Conflict {
+    Site site = Sites::root;
+    Action action = Action::load;
+  };
+  struct Transfer {
+    Span span;
+    Conflict by;
+    Serial serial;
+
+    [[nodiscard]] bool collides(const Access& access) const {
+      return span.overlaps(access.span()) &&
+             (by.action != Action::load || access.action != Action::load);
+    }
+  };
+
+  StreamOrder& streams() { return context.streams; }
+
+  [[gnu::noinline]] void judge_kernel(const Access& access) {
+    for (const Transfer& one : beside_launch_) {
+      if (!one.collides(access) || !reported_.insert(access.site).second) continue;
+      report(access.site, access.describe(running.who()), one.by, streams_remedy,
+             "work in another stream");
     }
   }
 
+  Conflict first_conflict(const Access& access, const StreamOrder::Known& known) {
+    for (const Transfer& one : transfers_) {
+      if (one.collides(access) && !streams().covers(known, one.serial)) return one.by;
+    }
+    const Shadow* const shadow = context.shadows.find(*access.region);
+    const std::size_t end = access.offset() + access.bytes;
+    for (std::size_t offset = access.offset(); shadow != nullptr && offset < end;) {
+      const Shadow::Piece& piece = shadow->piece_at(offset);
+      for (int layer = 0; piece.used && layer < Shadow::layers; ++layer) {
+        const Touch other = piece.at(layer, offset);
+        const Action action = Shadow::action_in(layer);
+        if ((action != Action::load || access.action != Action::load) &&
+            !streams().covers(known, other.serial)) {
+          return {other.site, action};
+        }
+      }
+      const std::size_t step = piece.used ? piece.cell_bytes() : Shadow::piece_bytes;
+      offset = (offset / step + 1) * step;
+    }
+    return {};
+  }
+
+  [[gnu::cold]] void report(Site site, const std::string& what, Conflict other, const char* remedy,
+                            const std::string& who = "work in a stream") {
+    context.report({sites.line(site),
+                    "race on global memory",
+                    {what,
+                     {sites.line(other.site),
+                      who + " " + verb_for(other.action) + " there too, and may still be running"}},
+                    remedy});
+  }
+
+  std::vector<Transfer> transfers_;  // The latest, since the host knew all work to be complete.
+  std::vector<Transfer> beside_launch_;
   std::set<Site> reported_;
 };
 

@@ -26,7 +26,7 @@ struct Sample {
 };
 
 struct Counts {
-  std::size_t requests = 0, cost = 0, best = 0, bytes = 0, atomics = 0;
+  std::size_t requests = 0, cost = 0, best = 0, bytes = 0, atomics = 0, from_others = 0;
   Sample worst;
 
   void add(const Counts& more) {
@@ -35,6 +35,7 @@ struct Counts {
     best += more.best;
     bytes += more.bytes;
     atomics += more.atomics;
+    from_others += more.from_others;
     if (worst.cheaper_than(more.worst.cost)) worst = more.worst;
   }
 };
@@ -52,23 +53,25 @@ using CountsByLine = std::map<CountedLine, Counts>;
 
 class Traffic : public Analysis {
  public:
+  using Analysis::Analysis;
+
   // The n-th time that each lane reaches a site makes one request.
   void access(const Access& access) {
     if (access.region->kind == Region::Kind::constant) return;
     const bool in_words = (access.address | access.bytes) % bank_bytes == 0;
     const std::size_t width = !access.is_range ? access.bytes : in_words ? bank_bytes : 1;
     Instruction& instruction = instruction_of(access, width);
-    const unsigned lanes = settings.model.lanes;
+    const unsigned lanes = context.model.lanes;
     const unsigned lane = running.number & (lanes - 1);
     for (std::size_t offset = 0; offset < access.bytes; offset += width) {
       // Letting the other lanes catch up bounds the memory, and gives a thread that spins company.
-      if (instruction.visits[lane] == most_visits) hip_cpu::yield();
+      if (instruction.visits[lane] == most_visits) context.yield();
       const std::size_t visit = instruction.visits[lane]++;
       if (visit == instruction.requests) open_request(instruction);
       instruction.addresses[visit * lanes + lane] = access.address + offset;
     }
     instruction.counts.bytes += access.bytes;
-    instruction.counts.atomics += access.action == Action::atomic ? 1 : 0;
+    instruction.counts.atomics += access.action == Action::update ? 1 : 0;
   }
 
   void warp_pauses() {
@@ -77,13 +80,16 @@ class Traffic : public Analysis {
   }
   void launch_ends() { warp_pauses(); }
 
-  // Since the last call.
-  CountsByLine take_recent() {
+  // Since the last call. It takes the counts out of `from_others`, which has one for each site.
+  [[gnu::cold]] CountsByLine take_recent(std::vector<std::size_t>& from_others) {
     CountsByLine recent;
     for (const auto& instruction : instructions_) {
       if (!instruction || instruction->counts.requests == 0) continue;
       const CountedLine line{sites.line(instruction->site), instruction->is_store,
                              instruction->global};
+      if (!line.is_store && !line.global && instruction->site < from_others.size()) {
+        instruction->counts.from_others = std::exchange(from_others[instruction->site], 0);
+      }
       recent[line].add(instruction->counts);
       all_[line].add(std::exchange(instruction->counts, {}));
     }
@@ -91,7 +97,8 @@ class Traffic : public Analysis {
   }
 
   const CountsByLine& all() {
-    take_recent();
+    std::vector<std::size_t> none;
+    take_recent(none);
     return all_;
   }
 
@@ -128,11 +135,11 @@ class Traffic : public Analysis {
 
   [[gnu::noinline]] void open_request(Instruction& instruction) {
     if (instruction.requests++ == 0) in_this_warp_.push_back(&instruction);
-    instruction.addresses.resize(instruction.requests * settings.model.lanes);
+    instruction.addresses.resize(instruction.requests * context.model.lanes);
   }
 
-  static void close_requests(Instruction& instruction) {
-    const hip_cpu::Model& model = settings.model;
+  void close_requests(Instruction& instruction) const {
+    const hip_cpu::Model& model = context.model;
     Counts& counts = instruction.counts;
     for (std::size_t i = 0; i < instruction.requests; ++i) {
       const Address* const lanes = &instruction.addresses[i * model.lanes];

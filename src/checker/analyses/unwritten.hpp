@@ -6,45 +6,92 @@
 #include <cstring>
 #include <map>
 #include <string>
-#include <vector>
 
-#include "../runtime/struct_layout.hpp"
 #include "analysis.hpp"
 
 namespace checker {
 
+// A bit for each byte of a region.
+class ByteSet {
+ public:
+  explicit ByteSet(const Region& region) : bits_(region.span.bytes / 8 + 1) {}
+
+  [[nodiscard]] bool has(std::size_t at) const { return (bits_[at / 8] >> at % 8 & 1) != 0; }
+  [[nodiscard]] std::size_t count(std::size_t at, std::size_t bytes) const {
+    std::size_t found = 0;
+    for (std::size_t i = 0; i < bytes; ++i) found += has(at + i) ? 1 : 0;
+    return found;
+  }
+  [[nodiscard]] bool has_all(std::size_t at, std::size_t bytes) const {
+    if (at % 8 + bytes > 8) return count(at, bytes) == bytes;
+    return (~bits_[at / 8] & mask(at, bytes)) == 0;
+  }
+
+  void add(std::size_t at, std::size_t bytes) {
+    if (at % 8 + bytes > 8) return assign(at, bytes, nullptr, 0);
+    bits_[at / 8] |= mask(at, bytes);
+  }
+
+  // As `source` has them from `from` on, or all if there is no source.
+  [[gnu::noinline]] void assign(std::size_t at, std::size_t bytes, const ByteSet* source,
+                                std::size_t from) {
+    for (const std::size_t end = at + bytes; at < end;) {
+      const bool whole = at % 8 == 0 && end - at >= 8 && (source == nullptr || from % 8 == 0);
+      const std::size_t step = whole ? 8 : 1;
+      const std::uint8_t given = source == nullptr   ? 0xFF
+                                 : whole             ? source->bits_[from / 8]
+                                 : source->has(from) ? 0xFF
+                                                     : 0;
+      bits_[at / 8] ^= static_cast<std::uint8_t>((bits_[at / 8] ^ given) & mask(at, step));
+      at += step;
+      from += step;
+    }
+  }
+
+  void clear(std::size_t bytes) { std::memset(&bits_[0], 0, bytes / 8 + 1); }
+
+  std::uint64_t block = 0;  // That the bits of shared memory belong to.
+
+ private:
+  static std::uint8_t mask(std::size_t at, std::size_t bytes) {
+    return static_cast<std::uint8_t>(((1U << bytes) - 1) << at % 8);
+  }
+
+  Zeros<std::uint8_t> bits_;
+};
+
 class Unwritten : public Analysis {
  public:
+  using Analysis::Analysis;
+
   // A library may write such memory unseen. It then no longer holds this filling.
-  void region_begins(const Region& region) {
-    if (region.kind != Region::Kind::host_visible) return;
+  void region_begins(Region& region) {
+    if (region.kind != Region::Kind::host_visible || region.written) return;
     std::memset(pointer_to(region.span.start), filling, region.span.bytes);
   }
-  void region_ends(const Region& region) { notes_.drop(region); }
-  void work_failed() { excused_below_ = memory.regions(); }
+  void region_ends(const Region& region) { written_.drop(region); }
   void block_begins() { ++block_; }
 
-  void access(const Access& access) {
-    Notes& notes = notes_[*access.region];
-    if (notes.complete) return;
-    if (notes.block != block_ && access.region->shared()) {
-      notes.block = block_;
-      std::memset(&notes.written[0], 0, access.region->usable.bytes);
+  [[gnu::always_inline]] void access(const Access& access) {
+    if (access.region->written) return;
+    ByteSet& written = written_.of(*access.region);
+    if (written.block != block_ && access.region->shared()) {
+      written.block = block_;
+      written.clear(access.region->usable.bytes);
     }
-    const bool reads =
-        access.action != Action::store && access.atomic != hip_cpu::AtomicKind::exchange;
-    if (reads && !all_set(&notes.written[access.offset()], access.bytes)) judge(access, notes);
-    if (access.action != Action::load) write(access, notes);
+    const bool reads = access.reads() && access.atomic != hip_cpu::AtomicKind::exchange;
+    if (reads && !written.has_all(access.offset(), access.bytes)) judge(access, written);
+    if (access.action != Action::load) write(access, written);
   }
 
   void host_access(const Access& access) {
-    if (access.region->usable.holds(access.address, access.bytes)) transfer(access, true);
+    if (access.region->usable.holds(access.address, access.bytes)) transfer(access);
   }
-  void transfer(const Access& access, bool /*host_waits*/) {
-    Notes& notes = notes_[*access.region];
-    if (access.action == Action::load || notes.complete) return;
-    notes.complete = access.bytes == access.region->span.bytes && source_of(access) == nullptr;
-    if (!notes.complete) write(access, notes);
+  void transfer(const Access& access) {
+    Region& region = *access.region;
+    if (access.action == Action::load || region.written) return;
+    region.written = access.bytes == region.span.bytes && source_of(access) == nullptr;
+    if (!region.written) write(access, written_.of(region));
   }
 
   // Only later is it known whether a read came too early, which is a race, or had no write at all.
@@ -58,106 +105,83 @@ class Unwritten : public Analysis {
  private:
   static constexpr char filling = '\xCD';
 
-  struct Notes {
-    explicit Notes(const Region& region)
-        : written(region.span.bytes),
-          complete(!region.shared() && !memory.in_heap(region.span.start)) {}
-    Zeros<std::uint8_t> written;
-    bool complete;
-    std::uint64_t block = 0;
-  };
-
-  static bool all_set(const std::uint8_t* written, std::size_t bytes) {
-    if (bytes == 4) return (written[0] & written[1] & written[2] & written[3]) != 0;
-    return std::find(written, written + bytes, 0) == written + bytes;
-  }
-
   // A copy of a partly filled buffer is partly filled too.
-  const std::uint8_t* source_of(const Access& access) {
-    if (access.source == nullptr || access.source->region->kind == Region::Kind::host_visible) {
+  const ByteSet* source_of(const Access& access) {
+    const Region* const source = access.source != nullptr ? access.source->region : nullptr;
+    if (source == nullptr || source->written || source->kind == Region::Kind::host_visible) {
       return nullptr;
     }
-    Notes& notes = notes_[*access.source->region];
-    return notes.complete ? nullptr : &notes.written[access.source->offset()];
+    return &written_.of(*source);
   }
 
-  void write(const Access& access, Notes& notes) {
-    std::uint8_t* const written = &notes.written[access.offset()];
-    if (const std::uint8_t* source = source_of(access)) {
-      std::memmove(written, source, access.bytes);
-    } else if (access.bytes == 4) {
-      std::memset(written, 1, 4);
+  void write(const Access& access, ByteSet& written) {
+    if (const ByteSet* source = source_of(access)) {
+      written.assign(access.offset(), access.bytes, source, access.source->offset());
     } else {
-      std::memset(written, 1, access.bytes);
+      written.add(access.offset(), access.bytes);
     }
   }
 
-  static bool written_unseen(const Access& access, const Notes& notes) {
+  static bool written_unseen(const Access& access, const ByteSet& written) {
     if (access.region->kind != Region::Kind::host_visible) return false;
     const std::size_t end =
         std::min((access.offset() + access.bytes + 7) / 8 * 8, access.region->span.bytes);
     for (std::size_t at = access.offset() / 8 * 8; at < end; ++at) {
-      if (notes.written[at] == 0 && *pointer_to(access.region->span.start + at) != filling) {
-        return true;
-      }
+      if (!written.has(at) && *pointer_to(access.region->span.start + at) != filling) return true;
     }
     return false;
   }
 
-  // A struct's padding needs no value, and neither does part of a memcpy or of a raw vector.
-  bool misses_a_member(const Access& access, const std::uint8_t* written) {
-    auto found = members_.find({access.site, access.bytes});
-    if (found == members_.end()) {
-      std::vector<bool> needed(access.bytes, !access.is_range && access.bytes < 16);
-      if (sites.copies(access.site)) {
-        needed = layouts_.members(sites.offset(access.site), access.bytes);
-      }
-      found = members_.try_emplace({access.site, access.bytes}, needed).first;
-    }
-    for (std::size_t at = 0; at < access.bytes; ++at) {
-      if (found->second[at] && written[at] == 0) return true;
-    }
-    return false;
-  }
-
-  [[gnu::noinline]] void judge(const Access& access, const Notes& notes) {
-    const bool shared = access.region->shared();
-    auto& reads = shared ? shared_reads_ : global_reads_;
-    if (reads.count(access.site) > 0 || (!shared && access.region->id < excused_below_)) return;
-    const std::uint8_t* const written = &notes.written[access.offset()];
-    const bool partly = std::find(written, written + access.bytes, 1) != written + access.bytes;
-    if ((partly && !misses_a_member(access, written)) || written_unseen(access, notes)) return;
-
-    const std::string what = access.describe() + (partly ? ", part of which " : ", which ");
-    const Line line = sites.line(access.site);
-    if (shared) {
-      reads[access.site] = {line,
-                            "uninitialised read of shared memory",
-                            {what + "this block has not written"},
-                            "shared memory starts as garbage in every block: write it first"};
+  [[gnu::noinline]] void judge(const Access& access, const ByteSet& written) {
+    auto& reads = access.region->shared() ? shared_reads_ : global_reads_;
+    if (reads.count(access.site) > 0 || written_unseen(access, written)) return;
+    const bool partly = written.count(access.offset(), access.bytes) > 0;
+    if (partly && (access.is_range || sites.place(access.site).copies)) {
+      if (access.source == nullptr) carry(access, written);
     } else {
-      reads[access.site] = {
-          line,
-          "uninitialised read of global memory",
-          {what + "neither the host nor a kernel has written",
-           sites.line(access.region->made).text() + ": it is allocated here"},
-          "an allocation starts as garbage: fill all that is read, with hipMemcpy or hipMemset"};
+      reads[access.site] = finding_for(access, partly);
     }
+  }
+
+  // A copy needs no value in its padding, nor in a member that nobody goes on to use.
+  void carry(const Access& access, const ByteSet& written) {
+    Garbage::Origin& origin = context.garbage.origin(access.site);
+    if (!origin.read) origin.read = finding_for(access, true);
+    for (Address at = (access.address + 3) / 4 * 4; access.span().holds(at, 4); at += 4) {
+      if (written.count(at - access.region->span.start, 4) > 0) continue;
+      std::memcpy(pointer_to(at), &origin.word, 4);
+      context.garbage.travels = origin.copied = true;
+    }
+  }
+
+  [[gnu::cold]] Finding finding_for(const Access& access, bool partly) {
+    const std::string what =
+        access.describe(running.who()) + (partly ? ", part of which " : ", which ");
+    if (access.region->shared()) {
+      return {sites.line(access.site),
+              "uninitialised read of shared memory",
+              {what + "this block has not written"},
+              "shared memory starts as garbage in every block: write it first",
+              running.moment};
+    }
+    return {sites.line(access.site),
+            "uninitialised read of global memory",
+            {what + "neither the host nor a kernel has written",
+             {sites.line(access.region->made), "it is allocated here"}},
+            "an allocation starts as garbage: fill all that is read, with hipMemcpy or hipMemset",
+            running.moment};
   }
 
   void report(std::map<Site, Finding>& reads) {
     for (const auto& [site, finding] : reads) {
-      if (!findings.blames(finding.line, &reads == &shared_reads_)) findings.report(finding);
+      if (!context.findings.blames(finding.line, &reads == &shared_reads_)) context.report(finding);
     }
     reads.clear();
   }
 
-  PerRegion<Notes> notes_;
-  StructLayouts layouts_;
-  std::map<std::pair<Site, std::size_t>, std::vector<bool>> members_;
+  PerRegion<ByteSet> written_;
   std::map<Site, Finding> shared_reads_, global_reads_;
   std::uint64_t block_ = 0;
-  std::size_t excused_below_ = 0;  // Older regions may be unwritten only because some work failed.
 };
 
 }  // namespace checker

@@ -8,7 +8,7 @@
 
 #include <hip/detail/models.hpp>
 
-#include "../runtime/program.hpp"
+#include "../model/address.hpp"
 
 namespace checker {
 

@@ -5,8 +5,8 @@
 
 #include <cstddef>
 
-#include "../device.hpp"
-#include "../hip_check.hpp"
+#include "../../support/device.hpp"
+#include "../../support/hip_check.hpp"
 #include "patch.hpp"
 
 // The kernel's indices and the launch's bytes both come from here, so they cannot disagree.

@@ -5,8 +5,8 @@
 
 #include <cstddef>
 
-#include "../grid.hpp"
-#include "../shape.hpp"
+#include "../../support/grid.hpp"
+#include "../../support/shape.hpp"
 
 // A block has this many rows of threads, and they step down its patch together.
 constexpr int block_rows = 8;

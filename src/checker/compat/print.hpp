@@ -1,7 +1,7 @@
 // For programs written against version 0.1. Nothing in the project includes this folder.
 #pragma once
 
-#include "../report.hpp"
+#include "../../support/report.hpp"
 #include "kernel.hpp"
 
 inline void print_launch(Shape shape, TileLayout layout) {

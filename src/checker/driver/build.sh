@@ -1,89 +1,160 @@
-# shellcheck shell=bash disable=SC2154  # The variables come from kernelcheck.
-# Builds the checker, once, and then the user's program with every access reported to it.
+# shellcheck shell=bash disable=SC2154  # The variables come from the commands.
+# Compiles each file as a GPU compiler does, once for each side, and links the program.
 
-ours=(-DHIP_CPU_OBSERVED -isystem "$src/platform/cpu" -isystem "$src/checker/include")
+# The host's code is optimised, and its hooks only look for the GPU's memory.
+host_flags=(-O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
+# The sanitizers' instrumentation, without their runtimes. Optimising would lose accesses, and only
+# a struct that is copied by a real call of its constructor is always seen. The last three keep
+# each local variable in a place of its own, in the order of the declarations.
+# shellcheck disable=SC2054
+watched_flags=(-O0 -fno-elide-constructors -fno-threadsafe-statics -fstack-clash-protection
+  -fsanitize=thread,alignment,bounds-strict,integer-divide-by-zero,float-cast-overflow
+  --param=tsan-distinguish-volatile=1
+  -fstack-reuse=none -fno-stack-protector --param=min-size-for-stack-sharing=1000000000)
+fast_flags=(-O2 -g0 -fbuiltin -fno-math-errno -fstack-clash-protection)
+# -fno-toplevel-reorder keeps the optimiser from assuming that it sees every use of a static.
+common_flags=(-gdwarf-4 -fPIC -fno-plt -ffunction-sections -fdata-sections -fno-toplevel-reorder
+  -fno-builtin -fwrapv -fno-strict-aliasing -ffp-contract=off)
 
-# The folder's name changes with the sources and the compiler, so nothing in it is ever stale.
-tools_folder() {
-  local sum
-  sum=$({ g++ --version; cat "$src"/checker/*/*.* "$src"/checker/*/*/*.* "$src"/platform/names.h \
-    "$src"/platform/cpu/hip/*/*; } | cksum)
-  echo "${CHECKER_BUILD_DIR:-${XDG_CACHE_HOME:-${HOME:?}/.cache}/kernelcheck}/${sum// /-}"
+choose_model() {
+  local facts
+  facts=$("$tools/rewrite" model "${arch:-sm_90}") || exit 2
+  read -r model lanes family <<<"$facts"
+  [[ -z $arch ]] || properties+=(chosen)
+  [[ -z $arch || ${arch%[af]} == "$model" || $arch == "$model" ]] ||
+    echo "kernelcheck: note: there is no model of $arch, so it takes the limits of $model, its nearest relative" >&2
 }
 
-write_cuda_headers() {
-  local cuda hip
-  sed -n 's/^#define \(\w*\) \(\w*\)$/#ifndef \2\n#define \2 \1\n#endif/p' "$src/platform/names.h" >"$1/cuda_names.h"
-  mkdir "$1/cooperative_groups"
-  while read -r cuda hip; do
-    [[ $cuda == \#* ]] || printf '#include <%s>\n' cuda_runtime.h "$hip" >"$1/$cuda"
-  done <"$src/checker/driver/cuda_headers.txt"
+# macros_for FILE SIDE: sets `macros` to what nvcc or hipcc would define.
+macros_for() {
+  local number=${arch:-sm_90}
+  macros=(-DHIP_CPU_LANES="$lanes")
+  if [[ $1 == *.cu ]]; then
+    macros+=(-D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=12 -D__CUDACC_VER_MINOR__=4)
+    [[ $2 == host || -z $family ]] || macros+=(-D__CUDA_ARCH__=900)
+  else
+    macros+=(-D__HIPCC__)
+    [[ -n $family ]] || macros+=(-D__HIP_PLATFORM_NVIDIA__)
+    [[ $2 == host ]] || macros+=(-D__HIP_DEVICE_COMPILE__)
+  fi
+  if [[ -n $family ]]; then
+    macros+=(-D__HIP__ -D__HIP_PLATFORM_AMD__ -D__AMDGCN_WAVEFRONT_SIZE{,__}"=$lanes")
+    [[ $2 == host ]] || macros+=(-D__HIP_DEVICE_COMPILE__ -D__AMDGCN__ -D__AMDGPU__ -D"__${model}__" -D"$family")
+  elif [[ $2 != host ]]; then
+    macros+=(-D__CUDA_ARCH__="${number//[^0-9]/}0")
+  fi
+  [[ $2 != watched ]] || macros+=(-DKERNELCHECK_WATCHED)
 }
 
-# wait_for PID...: fails if any of them did, once all have ended.
-wait_for() {
-  local pid status=0
-  for pid; do wait "$pid" || status=1; done
-  return $status
+compiler() {
+  LC_ALL=C g++ -std="$standard" -w -fno-show-column -fdiagnostics-plain-output "$@"
 }
 
-build_tools() {
-  local new=$tools.$$ compile=(g++ -std=c++17 -I"$src" "${ours[@]}" -DHIP_CPU_BUILDING_CORE -fPIC) jobs=()
-  [[ ! -t 2 ]] || echo "kernelcheck: building the checker, which happens once" >&2
-  mkdir -p "$new" || return
-  leftovers+=("$new")
-  "${compile[@]}" -O2 -ftls-model=initial-exec -fno-semantic-interposition -fvisibility-inlines-hidden \
-    -c "$src/checker/runtime/checker.cpp" -o "$work/checker.o" &
-  jobs+=($!)
-  "${compile[@]}" -O1 "$src/checker/rewrite/rewrite.cpp" -o "$new/rewrite" &
-  jobs+=($!)
-  write_cuda_headers "$new"
-  wait_for "${jobs[@]}" || return
-  # Bound to its own functions: the program's copies of std:: code are instrumented.
-  g++ -shared -Wl,-Bsymbolic-functions "$work/checker.o" -o "$new/libchecker.so" || return
-  mv -T "$new" "$tools" 2>/dev/null || [[ -d $tools ]] # Another check may have finished first.
+# Preprocessing comes first, so that launches in headers and macros are rewritten too.
+# With the last folders, an edited copy of the sample or a mistake builds anywhere.
+# preprocess FILE STEM SIDE FLAG...
+preprocess() {
+  local macros
+  macros_for "$1" "$3"
+  compiler -E -ftrack-macro-expansion=0 "${ours[@]}" -isystem "$tools" "${macros[@]}" "${@:4}" \
+    -include kernelcheck/prelude.hpp "${flags[@]}" -idirafter "$src" -idirafter "$src/support" \
+    -idirafter "$src/mistakes" -idirafter "$src/checker/compat" -x c++ "$1" -o "$2.$3.ii"
 }
 
-# build_object SOURCE OUTPUT FLAG...
+# translate STEM SIDE [FILE:LINE...]
+translate() {
+  local -n own_flags=$2_flags
+  "$tools/rewrite" source "$@" &&
+    compiler -S "${common_flags[@]}" "$debug_level" "${own_flags[@]}" -x c++-cpp-output "$1.$2.cpp" -o "$1.$2.s"
+}
+
+# compile_sides FILE STEM FLAG...: each side's errors go to a log of its own.
+compile_sides() {
+  local side jobs=()
+  for side in "${sides[@]}"; do
+    { preprocess "$1" "$2" "$side" "${@:3}" && { [[ $side != host ]] && ! has_device_code "$2.$side.ii" ||
+      translate "$2" "$side"; }; } 2>"$2.$side.log" &
+    jobs+=($!)
+  done
+  wait_for "${jobs[@]}"
+}
+
+has_device_code() { grep -qE '__(global|device|shared|constant|managed)__' "$1"; }
+
+# The places of a log's errors, as FILE:LINE.
+error_places() { sed -n 's/^\(.*:[0-9]*\): *\(error: \|required from here\).*/\1/p' "$1" | uniq; }
+
+# Some compilers take warpSize as a constant, so a file that needs that builds, with a note.
+# retry_with_constant_warp_size FILE STEM
+retry_with_constant_warp_size() {
+  local place
+  place=$(cat "$2".*.log | error_places - | head -n 1)
+  [[ -n $place && -f $2.host.ii ]] && "$tools/rewrite" mentions "$2.host.ii" warpSize || return
+  compile_sides "$1" "$2" -DHIP_CPU_CONSTANT_WARP_SIZE || [[ ! -s $2.host.log ]] || return
+  printf '%s\n' "$place" "warpSize is used as a constant, which nvcc and current ROCm refuse" >"$2.note"
+}
+
+# If only the rewriter's marks do not compile, those functions go without, and get a note.
+retry_with_fewer_marks() {
+  local places
+  [[ -s $1.watched.log && -f $1.watched.cpp && ! -s $1.host.log && ! -s $1.fast.log ]] || return
+  mapfile -t places < <(error_places "$1.watched.log")
+  translate "$1" watched "${places[@]}" 2>"$1.watched.log"
+}
+
+# build_object FILE STEM: makes STEM.o, and leaves notes in STEM.notes and errors in STEM.errors.
 build_object() {
-  local language=()
-  if [[ $1 == *.cu ]]; then language=(-D__CUDACC__ -D__CUDA_ARCH__=900); fi
-  local plain=(-std="$standard" -w -fno-show-column -fdiagnostics-plain-output)
-  if [[ $1 == *.c ]]; then # Host code only.
-    g++ -c "${plain[@]:1}" -gdwarf-4 -fPIE -fno-builtin -fsanitize=thread "${@:3}" -x c "$1" -o "$2"
+  local side jobs=() own=("${properties[@]}")
+  if [[ $1 == *.c ]]; then
+    LC_ALL=C g++ -c -w -fno-show-column -fdiagnostics-plain-output -gdwarf-4 -fPIC -O1 "${flags[@]}" \
+      -x c "$1" -o "$2.o" 2>"$2.errors"
     return
   fi
-  # Preprocessing comes first, so that launches in headers and macros are rewritten too.
-  # With the last folders, an edited copy of the sample or a mistake builds anywhere.
-  g++ -E "${plain[@]}" -ftrack-macro-expansion=0 "${ours[@]}" -isystem "$tools" "${language[@]}" "${@:3}" \
-    -I"$src" -I"$src/support" -I"$src/checker/compat" -I"$src/mistakes" \
-    -include kernelcheck/prelude.hpp -x c++ "$1" -o "$2.ii" || return
-  "$tools/rewrite" <"$2.ii" >"$2.cpp" || return
-  # The sanitizers' instrumentation, without their runtimes. Optimising would lose accesses, and
-  # only a struct that is copied by a real call of its constructor is always seen.
-  g++ -c "${plain[@]}" -O0 -gdwarf-4 -fPIE -fno-plt -fdata-sections -fstack-clash-protection \
-    -fno-builtin -fno-elide-constructors \
-    -fsanitize=thread,alignment,bounds-strict,integer-divide-by-zero --param=tsan-distinguish-volatile=1 \
-    "${ours[@]}" -include hip/detail/kernel_macro.hpp "$2.cpp" -o "$2"
+  if ! compile_sides "$1" "$2"; then
+    retry_with_constant_warp_size "$1" "$2" || true
+    retry_with_fewer_marks "$2" || true
+    for side in "${sides[@]}"; do
+      [[ ! -s $2.$side.log ]] || { cp "$2.$side.log" "$2.errors" && return 1; }
+    done
+  fi
+  [[ $1 != *.cu ]] || own+=(cuda)
+  "$tools/rewrite" join "$2" "$src" "$model" "${own[@]}" >"$2.notes" 2>"$2.errors" || return
+  for side in "${sides[@]}"; do
+    as "$2.$side.joined.s" --noexecstack -o "$2.$side.o" 2>>"$2.errors" &
+    jobs+=($!)
+  done
+  wait_for "${jobs[@]}" && ld -r "$2".*.o -o "$2.o" 2>>"$2.errors"
 }
 
-build_program() {
-  local i jobs=() objects=() wrapped
+# Sets `objects`, in the order of the files. As many are compiled at once as there are cores.
+build_objects() {
+  local i status=0 jobs=() cores
+  cores=$(nproc)
+  objects=()
   for i in "${!files[@]}"; do
-    LC_ALL=C build_object "${files[i]}" "$work/$i.o" "${flags[@]}" 2>"$work/$i.log" &
+    [[ -f ${files[i]} ]] || refuse "'${files[i]}' is not a file"
+    if [[ ${files[i]} == *.@(o|a|so|so.*) ]]; then
+      objects+=("${files[i]}")
+      continue
+    fi
+    [[ $(head -c 4 -- "${files[i]}" | tr -d '\0') != $'\x7fELF' ]] || refuse "'${files[i]}' is a compiled program, not a source file"
+    ((${#jobs[@]} < cores)) || { wait "${jobs[0]}" || status=1; jobs=("${jobs[@]:1}"); }
+    build_object "${files[i]}" "$work/$i" &
     jobs+=($!)
     objects+=("$work/$i.o")
   done
-  if ! wait_for "${jobs[@]}"; then
-    cat "$work"/*.log >"$work/errors"
-    explain "$work/errors" >&2
-    return 1
-  fi
-  wrapped=$(nm -D --defined-only "$tools/libchecker.so" | sed -n 's/.* __wrap_/-Wl,--wrap=/p')
-  # Sorting keeps the host's variables out of the gaps between those that kernels may touch.
-  # shellcheck disable=SC2086
-  g++ -pie -pthread -Wl,--sort-section=alignment $wrapped "${objects[@]}" -L"$tools" -lchecker \
-    "${libraries[@]}" -o "$work/program" 2>"$work/errors" && return
-  sed -n 's/.*\(undefined reference\|multiple definition\|cannot find\)/kernelcheck: \1/p' "$work/errors" | sort -u | head >&2
+  wait_for "${jobs[@]}" && ((status == 0)) && return
+  cat "$work"/*.errors >"$work/errors"
+  explain "$work/errors" >&2
+  return 1
+}
+
+print_notes() { cat /dev/null "$work"/*.notes 2>/dev/null | awk '!seen[$0]++' || true; }
+
+# link_program OUTPUT FLAG...
+link_program() {
+  LC_ALL=C g++ -pthread "${@:2}" "${objects[@]}" "${libraries[@]}" -L"$tools" -Wl,--no-as-needed -lchecker \
+    -Xlinker -rpath -Xlinker "$tools" -o "$1" 2>"$work/errors" && return
+  explain_link "$work/errors" >&2
   return 1
 }

@@ -50,3 +50,18 @@ explain() {
     if [[ -f ${errors[shown]} ]]; then sed -n "${errors[shown + 1]}s/^[[:space:]]*/  /p" <"${errors[shown]}"; fi
   done
 }
+
+# explain_link LOG: a name that only a device side lacks is a host function's.
+explain_link() {
+  local line name shown=()
+  local device_side='^(.*: )?([^:]+:[0-9]+): undefined reference to `(.*)\.watched'
+  while IFS= read -r line; do
+    if [[ $line =~ $device_side ]]; then
+      name=$(c++filt -p "${BASH_REMATCH[3]}")
+      shown+=("${BASH_REMATCH[2]#"$PWD"/}: error: a kernel uses $name, which no file defines for the device")
+    elif [[ $line =~ (undefined\ reference|multiple\ definition|cannot\ find).* ]]; then
+      shown+=("kernelcheck: ${BASH_REMATCH[0]}")
+    fi
+  done <"$1"
+  if ((${#shown[@]} > 0)); then printf '%s\n' "${shown[@]}" | sort -u | head; else head "$1"; fi
+}

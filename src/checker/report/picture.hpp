@@ -15,7 +15,8 @@ namespace checker {
 class Picture {
  public:
   // The costly accesses, worst first. If there are none, the shared ones, to show why not.
-  explicit Picture(const CountsByLine& lines) {
+  explicit Picture(const Outcome& outcome) : model(outcome.model) {
+    const CountsByLine& lines = outcome.counts;
     using Entry = const CountsByLine::value_type*;
     const auto waste = [](Entry e) {
       return double(e->second.worst.cost.actual) / double(e->second.worst.cost.best);
@@ -61,8 +62,8 @@ class Picture {
   };
 
   // A lane is costly if another of its group wants another word from its bank.
-  static Mark bank_mark(const CountedLine& where, const Sample& sample, unsigned lane) {
-    const hip_cpu::Model& model = settings.model;
+  [[nodiscard]] Mark bank_mark(const CountedLine& where, const Sample& sample,
+                               unsigned lane) const {
     const Request& at = sample.request;
     const LaneGroups groups(model, at.data(), sample.width, where.is_store);
     bool conflict = false;
@@ -76,11 +77,11 @@ class Picture {
   }
 
   // Only the sectors that are touched get a column, however far apart they lie.
-  static Mark sector_mark(const Sample& sample, unsigned lane) {
+  [[nodiscard]] Mark sector_mark(const Sample& sample, unsigned lane) const {
     std::set<Address> before;
     for (const Address address : sample.request) {
-      const Address sector = address / settings.model.line_bytes;
-      if (address != 0 && sector < sample.request[lane] / settings.model.line_bytes) {
+      const Address sector = address / model.line_bytes;
+      if (address != 0 && sector < sample.request[lane] / model.line_bytes) {
         before.insert(sector);
       }
     }
@@ -88,10 +89,10 @@ class Picture {
   }
 
   void draw(const CountedLine& where, const Sample& sample) {
-    const int lanes = int(settings.model.lanes);
-    const int columns = where.global ? lanes : int(settings.model.banks);
+    const int lanes = int(model.lanes);
+    const int columns = where.global ? lanes : int(model.banks);
     label(left, bottom_ += 20, where.line.text(), " font-weight='bold'");
-    label(left, bottom_ += 16, cost_text(where, sample));
+    label(left, bottom_ += 16, cost_text(model, where, sample));
     const int top = bottom_ + 8;
     bottom_ = top + lanes * cell_height;
     for (int column = 0; column < columns; ++column) {
@@ -110,7 +111,7 @@ class Picture {
     }
     label(-(top + bottom_) / 2, 14, "lane", " text-anchor='middle' transform='rotate(-90)'");
     label(left, bottom_ += 30,
-          where.global ? std::string(line_noun()) + ", counting only those touched"
+          where.global ? std::string(line_noun(model)) + ", counting only those touched"
                        : "bank; orange lanes wait for one another");
     width_ = std::max(width_, left + columns * cell_width + 12);
     bottom_ += 8;
@@ -132,6 +133,7 @@ class Picture {
     width_ = std::max(width_, x + 8 * int(text.size()));
   }
 
+  const hip_cpu::Model& model;
   std::ostringstream body_;
   int width_ = 0, bottom_ = 0;
 };

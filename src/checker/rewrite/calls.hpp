@@ -3,14 +3,9 @@
 
 #include <string>
 
-#include "variables.hpp"
+#include "syntax.hpp"
 
 namespace rewriter {
-
-inline Index end_of_argument(const Tokens& t, Index i) {
-  while (!t.is(i, {",", ")", ""})) i = t.next(i);
-  return i;
-}
 
 // hipMalloc(&name, ...) lets findings call the allocation by that name.
 inline void name_allocations(Tokens& t) {
@@ -20,14 +15,14 @@ inline void name_allocations(Tokens& t) {
         !t.is(i + 1, "(")) {
       continue;
     }
-    const Index comma = end_of_argument(t, i + 2);
+    const Index comma = end_of_item(t, i + 2);
     Index first = i + 2;
     while (first < comma && !t.is(first, "&")) ++first;
     Index last = comma - 1;
     while (t.is(last, ")") && t.partner(last) < first) --last;
     const std::string name = t.spelled(first + 1, last);
-    if (name.empty() || name.find_first_of("\"'\\") != std::string::npos) continue;
-    t[i + 1].after += "(::kernelcheck::name_next_allocation(" + quoted(name) + "), ";
+    if (name.empty() || t.is(i - 1, "hipError_t")) continue;
+    t[i + 1].after += "(::kernelcheck::name_next_allocation(" + literal(name) + "), ";
     t[comma].before += ")";
   }
 }
@@ -35,13 +30,13 @@ inline void name_allocations(Tokens& t) {
 // A copy from or to `array` or `&variable` can be held to that size.
 inline void size_copies(Tokens& t) {
   for (Index i = 1; i < t.size(); ++i) {
-    if (t.text(i).substr(0, 9) != "hipMemcpy" || !t.is(i + 1, "(") || t.is(i - 1, "hipError_t") ||
-        t.text(i).find("3D") != std::string_view::npos) {
+    if (!starts_with(t.text(i), "hipMemcpy") || !t.is(i + 1, "(") || t.is(i - 1, "hipError_t") ||
+        contains(t.text(i), "3D")) {
       continue;
     }
     // A symbol is the device's, and the host must not read it.
-    Index symbol = t.text(i).substr(0, 11) == "hipMemcpyTo" ? i + 2 : 0;
-    if (t.text(i).substr(0, 13) == "hipMemcpyFrom") symbol = end_of_argument(t, i + 2) + 1;
+    Index symbol = starts_with(t.text(i), "hipMemcpyTo") ? i + 2 : 0;
+    if (starts_with(t.text(i), "hipMemcpyFrom")) symbol = end_of_item(t, i + 2) + 1;
     for (Index name = i + 2; name < t.partner(i + 1); name = t.next(name)) {
       const Index first = t.is(name - 1, "&") ? name - 1 : name;
       const Index start = t.is(first - 1, ")") && t.is(t.partner(first - 1) + 1, "void")

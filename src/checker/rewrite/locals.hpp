@@ -1,63 +1,129 @@
-// Guards a device function's local arrays, and watches numbers that may be used before they are
-// set.
+// Marks a function's own variables. The variables keep their declarations, and the templates of
+// markers.hpp find out from the compiler what each one is.
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "syntax.hpp"
-#include "variables.hpp"
 
 namespace rewriter {
 
-// Whether a statement declares variables, as in: float a[4], b;
-inline bool declares_variables(const Tokens& t, Index i) {
-  const Index first = i;
-  while (t.is_word(i) || t.is(i, {"::", "*", "<"})) {
-    if (t.is(i, {"return", "else", "do", "case", "delete", "goto", "throw", "typedef", "using",
-                 "static", "extern", "constexpr", "__shared__", "operator", "auto"})) {
-      return false;
+// g++ calls no hook for the members of a const variable, unless they are reached by reference.
+inline void expose_members(Tokens& t, Index name, Index from) {
+  Index end = from;
+  while (!t.is(end, {"}", ""})) end = t.next(end);
+  for (Index i = from; i < end; ++i) {
+    if (t.text(i) == t.text(name) && t.is(i + 1, ".") && !t.is(i - 1, {".", "->", "::"})) {
+      t[i].replacement = "::kernelcheck::referred(" + std::string(t.text(i)) + ")";
     }
-    i = t.is(i, "<") ? after_angles(t, i) : is_attribute(t, i) ? t.next(i + 1) : i + 1;
   }
-  return t.is_word(first) && i >= first + 2 && t.is_word(i - 1) &&
-         !t.is(i - 2, {"::", "struct", "class", "union"}) && t.is(i, {"[", ",", "=", ";"}) &&
-         t.is(opening_around(t, first), "{");
 }
 
-// Most variables are first assigned, and those are spared the cost of watching.
-inline bool first_use_may_read(const Tokens& t, Index name, Index last) {
-  Index use = name + 1;
-  while (use < last && (!t.is(use, t.text(name)) || t.is(use - 1, {".", "->"}))) ++use;
-  if (use == last || t.is(use - 1, "&")) return false;
-  if (!t.is(use + 1, "=")) return !t.is(use + 1, {",", ")"});  // A call may be there to set it.
-  Index end = use + 2;
-  while (!t.is(end, {";", ",", ")", ""})) end = t.next(end);
-  return t.any(use + 2, end, {t.text(name)});
-}
+class Locals {
+ public:
+  // `in_block` is false in the header of a loop or a branch, where no statement can be added.
+  Locals(Tokens& tokens, Index start, bool in_block, bool may_be_constant)
+      : t(tokens),
+        start_(start),
+        in_block_(in_block),
+        specifiers_(parse_specifiers(t, start)),
+        all_(specifiers_.automatic ? parse_declarators(t, specifiers_) : decltype(all_){}),
+        // A jump may pass only a variable with no value, and a constant expression has none such.
+        pads_need_values_(may_be_constant || initialised_from(0)) {}
 
-inline void watch_locals(Tokens& t, Index start, const Function& function) {
-  const Declaration declaration = parse_declaration(t, start);
-  if (declaration.parameters != 0 || t.any(start, declaration.end, {"alignas", "__attribute__"})) {
-    return;
-  }
-  std::string& after = t[declaration.end].after;
-  for (const Index name : declaration.names) {
-    const std::string text(t.text(name));
-    const std::string own = "kernelcheck_" + std::to_string(name);
-    Index end = name + 1;
-    while (t.is(end, "[")) end = t.next(end);
-    const bool unset = t.is(end, {",", ";"});
-    if (t.any(name + 1, declaration.end, {text})) continue;
-    if (end > name + 1) {
-      t[name].replacement = own;
-      after += "::kernelcheck::Guarded<decltype(" + own + ")> " + own + "_guarded(" + own + ", " +
-               (unset ? "true" : "false") + ", " + quoted(text) + "); auto& " + text + " = " + own +
-               "_guarded.array();";
-    } else if (unset && first_use_may_read(t, name, function.close)) {
-      after += "::kernelcheck::Local " + own + "(__builtin_addressof(" + text +
-               "), nullptr, sizeof " + text + ", ::kernelcheck::number_bytes<decltype(" + text +
-               ")>, " + quoted(text) + ");";
+  // Returns the marks that a label further down must repeat, in case a jump has passed these.
+  std::string mark() {
+    std::string again;
+    for (std::size_t k = 0; k <= all_.size(); ++k) {
+      if (k > 0 && !marker(k - 1, false).empty()) place_marker(k - 1);
+      if (k > 0 && in_block_ && !specifiers_.builtin && !all_[k - 1].indirect &&
+          t.any(start_, specifiers_.end, {"const"})) {
+        expose_members(t, all_[k - 1].name, all_.back().end);
+      }
+      if (k > 0 && !all_[k - 1].initialised()) again += marker(k - 1, true) + ";";
     }
+    for (std::size_t k = all_.size() + 1; k-- > 0;) {
+      if ((k > 0 && is_guarded(k - 1)) || (k < all_.size() && is_guarded(k))) place_pad(k);
+    }
+    return again;
+  }
+
+ private:
+  [[nodiscard]] bool initialised_from(std::size_t k) const {
+    return std::any_of(all_.begin() + k, all_.end(),
+                       [](const Declarator& one) { return one.initialised(); });
+  }
+
+  // Whether it may be an array, or hold one that a pointer can leave.
+  [[nodiscard]] bool is_guarded(std::size_t k) const {
+    const Declarator& one = all_[k];
+    if (specifiers_.deduced) return false;
+    if (one.array) return true;
+    const bool braces = t.is(one.rest, "{") || (t.is(one.rest, "=") && t.is(one.rest + 1, "{"));
+    return !specifiers_.builtin && !one.indirect && (!one.initialised() || braces) && in_block_;
+  }
+
+  [[nodiscard]] std::string pad(std::size_t k) const {
+    return "kernelcheck_pad_" + std::to_string(start_) + "_" + std::to_string(k);
+  }
+
+  // Unoptimised code keeps variables in the order of their declarations, so a pad lies on each
+  // side. Between two declarators, it is an array of pointers to their type.
+  void place_pad(std::size_t k) {
+    const std::string declarator =
+        "*" + pad(k) + "[::kernelcheck::pad_pointers]" + (pads_need_values_ ? " = {}" : "");
+    if (in_block_ && k == 0) {
+      t[start_].before += " void " + declarator + "; ";
+    } else if (in_block_ && k == all_.size()) {
+      t[all_.back().end].after.insert(0, " void " + declarator + ";");
+    } else if (k == 0) {
+      t[all_[0].first].before += " " + declarator + ", ";
+    } else {
+      t[all_[k - 1].end].before.insert(0, ", " + declarator);
+    }
+  }
+
+  [[nodiscard]] std::string marker(std::size_t k, bool again) const {
+    const Declarator& one = all_[k];
+    const std::string name(t.text(one.name));
+    if (one.initialised() && !is_guarded(k)) {
+      const bool may_be_a_class = !specifiers_.builtin && !one.indirect;
+      return may_be_a_class && in_block_ ? "::kernelcheck::expose(" + name + ")" : "";
+    }
+    return "::kernelcheck::local(" + name + ", " + literal(name) + ", ::kernelcheck::Start::" +
+           (again               ? "passed_by"
+            : one.initialised() ? "set"
+                                : "unset") +
+           (is_guarded(k) ? ", " + pad(k) + ", " + pad(k + 1) : "") + ")";
+  }
+
+  // A later initialiser may read or set the variable, so there the marker cannot wait for the ";".
+  // It stands as the initialiser of one more declarator.
+  void place_marker(std::size_t k) {
+    const bool urgent = !all_[k].initialised() && initialised_from(k + 1);
+    if (in_block_ && !urgent) {
+      t[all_.back().end].after += marker(k, false) + ";";
+    } else {
+      t[all_[k].end].before += ", *" + pad(k) + "_mark = " + marker(k, false);
+    }
+  }
+
+  Tokens& t;
+  Index start_;
+  bool in_block_;
+  Specifiers specifiers_;
+  std::vector<Declarator> all_;
+  bool pads_need_values_;
+};
+
+// A struct that is passed by value may bring unset members along.
+inline void mark_parameters(Tokens& t, Index open, Index body) {
+  for (const Parameter& one : parse_parameters(t, open)) {
+    if (!one.named || one.builtin || one.indirect || one.array || one.pack) continue;
+    t[body].after += "::kernelcheck::expose(" + std::string(t.text(one.name)) + ");";
+    if (t.any(one.start, one.name, {"const"})) expose_members(t, one.name, body + 1);
   }
 }
 

@@ -1,64 +1,103 @@
-// usage: rewrite <PREPROCESSED >C++, or: rewrite ARCH, which prints the lanes of that GPU's warps.
-// Turns a preprocessed HIP or CUDA file into C++ that g++ accepts and the checker can follow.
+// The driver's tool for all that edits text. A file's parts are STEM.SIDE.ENDING.
+//   rewrite model ARCH                             prints the facts of that GPU
+//   rewrite mentions FILE WORD                     succeeds if the user's part of it has that word
+//   rewrite source STEM SIDE [FILE:LINE...]        .ii becomes .cpp, and its facts are saved
+//   rewrite join STEM SOURCES ARCH [PROPERTY...]   each .s becomes .joined.s, and notes are printed
+#include <unistd.h>
+
 #include <cstdio>
 #include <exception>
-#include <iostream>
-#include <iterator>
+#include <fstream>
+#include <memory>
 #include <string>
+#include <vector>
 
-#include <hip/detail/models.hpp>
-
-#include "bodies.hpp"
-#include "calls.hpp"
-#include "launches.hpp"
-#include "variables.hpp"
+#include "join.hpp"
+#include "source.hpp"
 
 namespace rewriter {
 namespace {
 
-void erase_keywords(Tokens& t) {
-  for (Index i = 1; i < t.size(); ++i) {
-    if (t.is(i, "__launch_bounds__")) t.erase(i, t.partner(i + 1));
-    if (t.is(i, {"__global__", "__device__", "__host__", "__constant__", "__managed__",
-                 "__shared__"})) {
-      t.erase(i, i);
-    }
-  }
+using Arguments = std::vector<std::string>;
+
+std::string working_directory() {
+  return std::unique_ptr<char, void (*)(void*)>(get_current_dir_name(), std::free).get();
 }
 
-std::string rewrite(std::string source) {
-  Tokens tokens(std::move(source));
-  const std::vector<Function> functions = device_functions(tokens);
-  const Names kernels = mark_kernels(tokens);
-  for (const Function& function : functions) rewrite_body(tokens, function);
-  rewrite_variables(tokens, functions);
-  name_allocations(tokens);
-  size_copies(tokens);
-  rewrite_launches(tokens, kernels);
-  uncast_kernels(tokens);
-  erase_keywords(tokens);
-  return tokens.edited();
+void write_file(const std::string& path, const std::string& text) {
+  if (!(std::ofstream(path) << text << std::flush))
+    throw std::runtime_error("cannot write " + path);
 }
 
-int print_lanes(const std::string& arch) {
+const hip_cpu::Model& model_for(const std::string& arch) {
+  if (const hip_cpu::Model* model = hip_cpu::model_named(arch)) return *model;
   std::string known;
-  for (const hip_cpu::Model& model : hip_cpu::models) {
-    if (arch == model.name) return std::printf("%u\n", model.lanes) < 0 ? 1 : 0;
-    known += std::string(" ") + model.name;
+  for (const hip_cpu::Model& model : hip_cpu::models) known += std::string(" ") + model.name;
+  throw std::runtime_error("kernelcheck: no model of '" + arch + "'. Choose from:" + known);
+}
+
+void source(const std::string& stem, const std::string& side, const Arguments& spared) {
+  Facts facts;
+  const Request request{side == "host"   ? Side::host
+                        : side == "fast" ? Side::fast
+                                         : Side::watched,
+                        working_directory(),
+                        {spared.begin(), spared.end()}};
+  const std::string part = stem + "." + side;
+  write_file(part + ".cpp", rewrite_source(read_file(part + ".ii"), request, facts));
+  save(facts, part + ".facts");
+}
+
+void join(const std::string& stem, const std::string& sources, const std::string& arch,
+          const Arguments& properties) {
+  const auto has = [&](const char* property) {
+    return std::count(properties.begin(), properties.end(), property) > 0;
+  };
+  Assembly host(read_file(stem + ".host.s"));
+  Assembly watched(read_file(stem + ".watched.s"));
+  Assembly fast(read_file(stem + ".fast.s"));
+  Facts facts;
+  for (const char* part : {".host", ".watched"}) {
+    for (const Fact& fact : load_facts(stem + part + ".facts")) facts.push_back(fact);
   }
-  std::fprintf(stderr, "kernelcheck: no model of '%s'. Choose from:%s\n", arch.c_str(),
-               known.c_str());
-  return 1;
+  // The driver's own note is FILE:LINE, and then its text on a line.
+  if (const std::string note = read_file(stem + ".note"); !note.empty()) {
+    const std::size_t end = note.rfind('\n', note.size() - 2);
+    const std::size_t colon = note.rfind(':', end);
+    facts.push_back({"note",
+                     {note.substr(0, colon), std::atol(&note[colon + 1])},
+                     note.substr(end + 1, note.size() - end - 2)});
+  }
+  Join joined(host, watched, fast,
+              {model_for(arch), has("chosen"), has("cuda"), has("relaxed"), sources,
+               working_directory(), std::to_string(std::hash<std::string>{}(stem))},
+              facts);
+  write_file(stem + ".host.joined.s", joined.write(Side::host));
+  write_file(stem + ".watched.joined.s", joined.write(Side::watched));
+  write_file(stem + ".fast.joined.s", joined.write(Side::fast));
+  for (const auto& [kind, place, text] : facts) {
+    if (kind == "note") std::printf("%s: note: %s\n", place.text().c_str(), text.c_str());
+  }
 }
 
 }  // namespace
 }  // namespace rewriter
 
 int main(int argc, char** argv) try {
-  if (argc > 1) return rewriter::print_lanes(argv[1]);
-  std::ios::sync_with_stdio(false);
-  std::cout << rewriter::rewrite({std::istreambuf_iterator<char>(std::cin), {}}) << std::flush;
-  return std::cout ? 0 : 1;
+  using namespace rewriter;
+  const Arguments given(argv + 1, argv + argc);
+  if (given.at(0) == "model") {
+    const hip_cpu::Model& model = model_for(given.at(1));
+    std::printf("%s %u %s\n", model.name, model.lanes, model.amd ? model.family : "");
+  } else if (given.at(0) == "mentions") {
+    const Tokens tokens(read_file(given.at(1)));
+    return tokens.any(1, tokens.size(), {given.at(2).c_str()}) ? 0 : 1;
+  } else if (given.at(0) == "source") {
+    source(given.at(1), given.at(2), {given.begin() + 3, given.end()});
+  } else {
+    join(given.at(1), given.at(2), given.at(3), {given.begin() + 4, given.end()});
+  }
+  return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -2,56 +2,57 @@
 #pragma once
 
 #include <algorithm>
-#include <cctype>
-#include <cstdlib>
-#include <initializer_list>
-#include <stdexcept>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "text.hpp"
 
 namespace rewriter {
 
 using Index = std::size_t;
 
 struct Token {
-  std::string_view text;
-  std::string_view file;  // As its line marker quotes it.
+  Text text;
+  const std::string* file;
   long line;
   Index partner;  // Of a bracket; any other token is its own.
-  std::string before, after;
+  std::string before = {}, after = {};
   std::string replacement = std::string(text);
 };
 
-inline bool in_word(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$' ||
-         (c & 0x80) != 0;
-}
-
 class Tokens {
  public:
-  explicit Tokens(std::string source) : source_(std::move(source)) {
-    tokens_.push_back({std::string_view(source_).substr(0, 0), "", 0, 0, "", ""});
-    scan();
-    tokens_.push_back({std::string_view(source_).substr(source_.size()), "", 0, size(), "", ""});
+  explicit Tokens(std::string source) : source_(std::move(source)), pieces_(pieces_of(source_)) {
+    // A system header is left alone, unless it holds device code.
+    for (const Piece& piece : pieces_) {
+      if (!piece.system || holds_device_code(piece)) files_.insert(piece.place.file);
+    }
+    tokens_.push_back({Text(source_).substr(0, 0), nullptr, 0, 0});
+    for (const Piece& piece : pieces_) {
+      if (files_.count(piece.place.file) > 0) scan(piece);
+    }
+    tokens_.push_back({Text(source_).substr(source_.size()), nullptr, 0, size()});
     pair_brackets();
   }
 
   // The first and last tokens are empty, and stand for all that lies beyond them.
   Token& operator[](Index i) { return tokens_[std::min(i, size() - 1)]; }
   [[nodiscard]] Index size() const { return tokens_.size(); }
-  [[nodiscard]] std::string_view text(Index i) const { return i < size() ? tokens_[i].text : ""; }
+  [[nodiscard]] Text text(Index i) const { return i < size() ? tokens_[i].text : ""; }
   [[nodiscard]] Index partner(Index i) const { return i < size() ? tokens_[i].partner : i; }
+  [[nodiscard]] Place place(Index i) const { return {*tokens_[i].file, tokens_[i].line}; }
+  [[nodiscard]] const std::set<std::string>& files() const { return files_; }
 
-  [[nodiscard]] bool is(Index i, std::string_view word) const { return text(i) == word; }
-  [[nodiscard]] bool is(Index i, std::initializer_list<std::string_view> words) const {
-    return std::find(words.begin(), words.end(), text(i)) != words.end();
+  [[nodiscard, gnu::noinline]] bool is(Index i, const char* word) const { return text(i) == word; }
+  [[nodiscard, gnu::noinline]] bool is(Index i, std::initializer_list<const char*> words) const {
+    const Text own = text(i);
+    return std::any_of(words.begin(), words.end(), [&](const char* word) { return own == word; });
   }
   [[nodiscard]] bool is_word(Index i) const {
-    return !text(i).empty() && in_word(text(i).back()) && std::isdigit(text(i)[0]) == 0;
+    return !text(i).empty() && in_word(text(i).back()) && !is_digit(text(i)[0]);
   }
-  [[nodiscard]] bool any(Index first, Index last,
-                         std::initializer_list<std::string_view> words) const {
+  [[nodiscard]] bool any(Index first, Index last, std::initializer_list<const char*> words) const {
     while (first <= last && !is(first, words)) ++first;
     return first <= last;
   }
@@ -63,63 +64,54 @@ class Tokens {
   [[nodiscard]] std::string spelled(Index first, Index last) const {
     std::string all;
     for (Index i = first; i <= last; ++i) {
-      if (i > first && text(i - 1).data() + text(i - 1).size() != text(i).data()) all += ' ';
+      if (i > first && text(i - 1).end() != text(i).begin()) all += ' ';
       all += text(i);
     }
     return all;
   }
 
+  // Removes the tokens with all their edits.
   void erase(Index first, Index last) {
+    for (Index i = first; i <= last; ++i) (*this)[i].before = (*this)[i].after = "";
     for (Index i = first; i <= last; ++i) (*this)[i].replacement.clear();
-  }
-
-  [[noreturn]] void refuse(Index i, const std::string& feature) const {
-    std::string file;
-    for (auto c = tokens_[i].file.begin(); c != tokens_[i].file.end(); ++c) {
-      file += *c == '\\' ? *++c : *c;
-    }
-    throw std::runtime_error(file + ":" + std::to_string(tokens_[i].line) +
-                             ": error: the checker cannot model " + feature);
   }
 
   [[nodiscard]] std::string edited() const {
     std::string result;
     const char* copied = source_.data();
     for (const Token& token : tokens_) {
-      result.append(copied, token.text.data()) += token.before + token.replacement + token.after;
-      copied = token.text.data() + token.text.size();
+      result.append(copied, token.text.data()).append(token.before).append(token.replacement);
+      result.append(token.after);
+      copied = token.text.end();
     }
     return result;
   }
 
  private:
-  void scan() {
-    std::string_view file;
-    long line = 1;
-    bool users = true;
-    for (std::size_t at = 0, end = 0; at < source_.size(); at = end) {
+  static bool holds_device_code(const Piece& piece) {
+    const Words signs{"__global__", "__device__", "__host__", "__hip_cpu_launch", "<<<"};
+    return !contains(piece.place.file, "/c++/") &&
+           std::any_of(signs.begin(), signs.end(), [&](Text s) { return contains(piece.text, s); });
+  }
+
+  void scan(const Piece& piece) {
+    long line = piece.place.line;
+    const std::size_t first = piece.text.data() - source_.data();
+    for (std::size_t at = first, end = 0; at < first + piece.text.size(); at = end) {
       const char c = source_[at];
       end = at + 1;
-      if (c == '#' && (at == 0 || source_[at - 1] == '\n')) {
+      if (c == '#' && source_[at - 1] == '\n') {
         end = std::min(source_.find('\n', at), source_.size());
-        const std::string_view directive = std::string_view(source_).substr(at, end - at);
-        if (directive.substr(0, 2) == "# ") {  // # 12 "file" flags, where 3 is a system header.
-          const std::size_t open = directive.find('"');
-          const std::size_t close = directive.rfind('"');
-          file = directive.substr(open + 1, close - open - 1);
-          line = std::atol(&source_[at + 1]) - 1;
-          users = directive.find('3', close) == std::string_view::npos;
-        } else if (users && directive.find("unroll") != std::string_view::npos) {
-          source_.replace(at, end - at, end - at, ' ');  // No loop will follow it directly.
+        // A marker may come between this pragma and its loop.
+        if (contains(Text(source_).substr(at, end - at), "unroll")) {
+          std::fill(&source_[at], &source_[end], ' ');
         }
       } else if (c == '\n') {
         ++line;
-      } else if (!users) {
-        end = std::min(source_.find('\n', at), source_.size());
-      } else if (std::isspace(static_cast<unsigned char>(c)) == 0) {
+      } else if (static_cast<unsigned char>(c) > ' ') {
         end = end_of_token(at);
-        const std::string_view text = std::string_view(source_).substr(at, end - at);
-        tokens_.push_back({text, file, line, size(), "", ""});
+        const Text text = Text(source_).substr(at, end - at);
+        tokens_.push_back({text, &piece.place.file, line, size()});
         line += std::count(text.begin(), text.end(), '\n');
       }
     }
@@ -129,7 +121,7 @@ class Tokens {
   [[nodiscard]] std::size_t end_of_token(std::size_t start) const {
     const std::string& s = source_;
     std::size_t at = start;
-    const bool number = std::isdigit(static_cast<unsigned char>(s[at])) != 0;
+    const bool number = is_digit(s[at]);
     while (in_word(s[at]) || (number && (s[at] == '\'' || s[at] == '.'))) ++at;
     if (s[at] == '"' && at > start && s[at - 1] == 'R') {
       const std::string closing = ")" + s.substr(at + 1, s.find('(', at) - at - 1) + '"';
@@ -140,11 +132,11 @@ class Tokens {
       for (++at; at < s.size() && s[at] != quote && s[at] != '\n';) at += s[at] == '\\' ? 2 : 1;
       return std::min(at + 1, s.size());
     }
-    for (const char* pair : {"::", "->", "++", "--", "&&", "||", "==", "!=", "<=", ">=", "+=", "-=",
-                             "*=", "/=", "%=", "&=", "|=", "^="}) {
-      if (s.compare(at, 2, pair) == 0) return at + 2;
-    }
-    return at + 1;
+    if (Text(s).substr(at, 3) == "...") return at + 3;
+    const bool pair =
+        among(Text(s).substr(at, 2), {"::", "->", "++", "--", "&&", "||", "==", "!=", "<=", ">=",
+                                      "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="});
+    return at + (pair ? 2 : 1);
   }
 
   void pair_brackets() {
@@ -159,6 +151,8 @@ class Tokens {
   }
 
   std::string source_;
+  std::vector<Piece> pieces_;
+  std::set<std::string> files_;
   std::vector<Token> tokens_;
 };
 

@@ -1,46 +1,40 @@
-// Answers the calls that the rewriter put into the program, and those of <kernelcheck/tally.hpp>.
+// Answers the calls that the rewriter put into device code.
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 #include <vector>
 
 #include <kernelcheck/markers.hpp>
-#include <kernelcheck/tally.hpp>
 
-#include "compiler_hooks.hpp"
-#include "signals.hpp"
+#include "accesses.hpp"
 
 namespace checker {
 
-inline thread_local const char* next_allocation_name = nullptr;
-inline thread_local std::vector<Span> next_copys_variables;
-inline thread_local Mode mode_around_declaration = Mode::host;
-inline kernelcheck::Tally tally{};
-
-inline void tally_launch() {
-  ++tally.launches;
-  tally.blocks += count_of(gridDim);
-  tally.threads += count_of(gridDim) * running.thread_count;
-  tally.dynamic_bytes = std::max(tally.dynamic_bytes, running.launch->shared_bytes);
-  tally.static_bytes = std::max(tally.static_bytes, the<LaunchLimits>().static_bytes());
+// Where the frame of a loop at that depth in the running function stands, or would stand.
+inline std::size_t index_of_loop(const std::vector<Frame>& frames, unsigned depth) {
+  std::size_t first = frames.size();
+  while (frames[first - 1].loop != 0) --first;
+  return std::min(first + depth, frames.size());
 }
 
-[[gnu::noinline]] inline const Region& add_variable(Span span, const char* name,
-                                                    kernelcheck::Space space) {
-  using Kind = Region::Kind;
-  constexpr Kind kinds[] = {Kind::static_shared, Kind::device, Kind::constant, Kind::host_visible};
-  constexpr const char* nouns[] = {"static shared", "__device__ variable", "__constant__ variable",
-                                   "__managed__ variable"};
-  const FromHost from_host;
-  const auto index = static_cast<std::size_t>(space);
-  const Region& region =
-      memory.add_variable({kinds[index], span, nouns[index] + (" '" + std::string(name) + "'")});
-  if (space == kernelcheck::Space::managed) {
-    hip_cpu::adopt(pointer_to(span.start), span.bytes, hip_cpu::Memory::managed);
-  }
-  return region;
+// AMD's lanes run in lockstep: one that has taken a lock stays at the loop's end while another lane
+// of its wavefront is still in that loop.
+[[gnu::noinline]] inline void wait_for_wavefront(std::size_t index, unsigned loop) {
+  Running& running = run().running;
+  const unsigned lanes = run().context.model.lanes;
+  const auto first = running.threads.begin() + running.number / lanes * lanes;
+  const auto end = std::min(first + lanes, running.threads.begin() + running.thread_count);
+  const std::vector<Frame>& own = running.thread->frames;
+  const auto still_polls = [&](const Thread& other) {
+    return other.signalled && other.yielded && other.frames.size() > index &&
+           other.frames[index].loop == loop &&
+           std::equal(own.begin(), own.end(), other.frames.begin());
+  };
+  ++running.lanes_held;
+  if (running.thread->signalled) run().context.yield();  // The others may not have come yet.
+  while (std::any_of(first, end, still_polls)) run().context.yield();
+  --running.lanes_held;
 }
 
 }  // namespace checker
@@ -49,129 +43,59 @@ namespace kernelcheck {
 
 using namespace checker;
 
-Kernel::Kernel(const char* name, std::size_t most_threads, std::size_t /*blocks*/,
-               std::size_t /*cluster*/) {
-  if (!in_launch || running.thread->ran_kernel) {
-    const FromHost from_host;
-    findings.report({sites.line(sites.caller(sites.here())),
-                     "kernel called without a launch",
-                     {std::string(name) + " is called as a plain function"},
-                     "launch it from the host, with <<<grid, block>>>"});
-    if (in_launch) stop_launch();
-    std::exit(1);
-  }
-  running.kernel = name;
-  running.thread->ran_kernel = true;
-  LaunchLimits::kernel_entered(most_threads);
-  mode = Mode::kernel;
-}
-
-Kernel::~Kernel() {
-  mode = Mode::unwatched;
-}
-
-Loop::Loop(bool waits) {
-  if (mode == Mode::kernel) enter(CALLER, waits);
-}
-Loop::~Loop() {
-  if (mode == Mode::kernel) running.thread->frames.pop_back();
-}
-void Loop::next_round() {
-  if (mode == Mode::kernel) ++running.thread->frames.back().round;
-}
-
-void declaration_begins() {
-  mode_around_declaration = std::exchange(mode, Mode::unwatched);
-}
-void declaration_ends() {
-  mode = mode_around_declaration;
-}
-
-bool declare(const volatile void* start, std::size_t bytes, const char* name, Space space) {
-  const Region* region = memory.around(address_of(start));
-  if (region == nullptr) region = &add_variable({address_of(start), bytes}, name, space);
-  if (space == Space::shared && mode == Mode::kernel) {
-    const Unwatched unwatched;
-    tell_all([&](auto& analysis) { analysis.shared_array_declared(*region); });
-  }
-  return true;
-}
-
-bool name_view(std::size_t view, const char* name) {
-  view_names[view] = name;
-  return true;
-}
-
-void name_next_allocation(const char* name) {
-  if (next_allocation_name == nullptr) next_allocation_name = name;
-}
-
-void size_next_copy(const volatile void* start, std::size_t bytes) {
-  const Unwatched unwatched;
-  next_copys_variables.push_back({address_of(start), bytes});
-}
-
-void index_at_end(std::size_t extent) {
+void round_begins(unsigned depth, unsigned loop) {
   if (mode != Mode::kernel) return;
-  const Unwatched unwatched;
-  the<Indices>().beyond_array(running.site_of(CALLER), static_cast<long long>(extent),
+  const InMode busy;
+  Thread& thread = *run().running.thread;
+  std::vector<Frame>& frames = thread.frames;
+  if (frames.back().loop != loop) {
+    const std::size_t index = index_of_loop(frames, depth);
+    const bool goes_on = index < frames.size() && frames[index].loop == loop;
+    frames.erase(frames.begin() + index + (goes_on ? 1 : 0), frames.end());
+    if (!goes_on) frames.push_back({site_of(CALLER), loop, 0, run().running.moment});
+  }
+  ++frames.back().round;
+  tick();
+  if (!thread.signalled) return;
+  const Address top = address_of(__builtin_dwarf_cfa());
+  tell_all([&](auto& analysis) { analysis.round_begins({top, run().running.stack.end() - top}); });
+}
+
+void loop_left(unsigned depth, unsigned loop) {
+  if (mode != Mode::kernel) return;
+  const InMode busy;
+  Thread& thread = *run().running.thread;
+  const std::size_t index = index_of_loop(thread.frames, depth);
+  if (index < thread.frames.size()) loop = thread.frames[index].loop;
+  thread.frames.erase(thread.frames.begin() + index, thread.frames.end());
+  if (thread.signalled) tell_all([](auto& analysis) { analysis.loop_ends(); });
+  if (run().context.model.amd && run().running.any_signalled) wait_for_wavefront(index, loop);
+}
+
+void declare_local(const volatile void* start, std::size_t bytes, const char* name, Start state,
+                   const volatile void* pad, const volatile void* other_pad) {
+  if (mode != Mode::kernel || (state == Start::set && pad == nullptr)) return;
+  const InMode busy;
+  const std::size_t guard = pad != nullptr ? pad_bytes : 0;
+  const Local local{{address_of(start), bytes}, name,
+                    state != Start::set,        state == Start::passed_by,
+                    {address_of(pad), guard},   {address_of(other_pad), guard}};
+  // A reference, whose type had a name of its own, may refer to anything.
+  if (!run().running.stack.holds(local.span.start, bytes)) return;
+  tell_all([&](auto& analysis) { analysis.local_declared(local); });
+}
+
+[[gnu::cold]] void index_at_end(std::size_t extent) {
+  if (mode != Mode::kernel) return;
+  const InMode busy;
+  tick();
+  the<Indices>().beyond_array(site_of(CALLER), static_cast<long long>(extent),
                               "of " + counted(extent, "element"));
 }
 
-Local::Local(const volatile void* start, const volatile void* initial, std::size_t bytes,
-             std::size_t unset_bytes, const char* name) {
-  if (initial != nullptr) {
-    std::memcpy(pointer_to(address_of(start)), pointer_to(address_of(initial)), bytes);
-  }
-  if (mode != Mode::kernel) return;
-  const Unwatched unwatched;
-  running.thread->locals.push_back({{address_of(start), bytes},
-                                    name,
-                                    initial != nullptr,
-                                    unset_bytes,
-                                    unset_bytes > 0 ? ~0ULL : 0});
-}
-Local::~Local() {
-  if (mode == Mode::kernel) running.thread->locals.pop_back();
-}
-
-Tally take_tally() {
-  const FromHost from_host;
-  static CountsByLine lines;
-  static std::vector<Count> counts;
-  static std::size_t earlier_findings = 0;
-  lines = the<Traffic>().take_recent();
-  counts.clear();
-  for (const auto& [where, c] : lines) {
-    counts.push_back({where.line.file.c_str(), where.line.number, !where.global, where.is_store,
-                      c.requests, c.cost, c.best, c.worst.cost.actual, c.worst.cost.best, c.bytes,
-                      c.atomics});
-  }
-  tally.findings = findings.all().size() - earlier_findings;
-  earlier_findings += tally.findings;
-  tally.counts = counts.data();
-  tally.count_total = counts.size();
-  return std::exchange(tally, {});
-}
-
-void narrow_allocation(const void* start, std::size_t bytes) {
-  const FromHost from_host;
-  Region* const region = memory.around(address_of(start));
-  if (region != nullptr && region->freed == Sites::root &&
-      region->span.holds(address_of(start), bytes)) {
-    region->usable = {address_of(start), bytes};
-  } else {
-    hip_cpu::observer::call_misused("it names no part of a live allocation", "");
-  }
+// The host's side of a device function may hold this call, but nothing runs it.
+void inline_assembly() {
+  hip_cpu::cannot_model("inline assembly");
 }
 
 }  // namespace kernelcheck
-
-void* operator new(std::size_t bytes, kernelcheck::Placement place) {
-  checker::watch(CALLER, place.start, bytes, {checker::Action::store, true});
-  return place.start;
-}
-void* operator new[](std::size_t bytes, kernelcheck::Placement place) {
-  checker::watch(CALLER, place.start, bytes, {checker::Action::store, true});
-  return place.start;
-}

@@ -1,35 +1,28 @@
-// Whose code a host thread is running. All of the program is instrumented, so the hooks must ask.
+// Whose code a host thread is running.
 #pragma once
 
-#include <mutex>
 #include <utility>
 
 namespace checker {
 
-// Unwatched is the checker itself, which may call the program's operator new, and a launch's glue.
-enum class Mode : unsigned char { host, kernel, unwatched };
+enum class Mode : unsigned char {
+  host,
+  kernel,     // A watched block's.
+  unwatched,  // A block's that runs for its results only, or a host function's in a stream.
+  checker,    // Its records may be half changed, and it may call the program's operator new.
+};
 
-inline thread_local Mode mode = Mode::host;
+inline __thread Mode mode = Mode::host;
 
-class Unwatched {
+class InMode {
  public:
-  Unwatched() : previous_(std::exchange(mode, Mode::unwatched)) {}
-  Unwatched(const Unwatched&) = delete;
-  Unwatched& operator=(const Unwatched&) = delete;
-  ~Unwatched() { mode = previous_; }
+  explicit InMode(Mode now = Mode::checker) : previous_(std::exchange(mode, now)) {}
+  InMode(const InMode&) = delete;
+  InMode& operator=(const InMode&) = delete;
+  ~InMode() { mode = previous_; }
 
  private:
   Mode previous_;
 };
-
-// Host threads take turns. A launch holds this from its beginning to its end.
-inline std::recursive_mutex turn;
-
-struct FromHost : Unwatched {
-  std::lock_guard<std::recursive_mutex> lock{turn};
-};
-
-// Until checker.cpp has made all else.
-inline const Mode mode_at_start = std::exchange(mode, Mode::unwatched);
 
 }  // namespace checker

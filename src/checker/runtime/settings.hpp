@@ -1,39 +1,28 @@
-// The command's options, which the driver passes on in the environment.
+// The options of a run, from KERNELCHECK_OPTIONS. kernelcheck passes its own on in the same way.
 #pragma once
 
-#include <algorithm>
-#include <cstdlib>
-#include <iterator>
-#include <string>
+#include <regex.h>
 
-#include <hip/detail/models.hpp>
+#include <optional>
+#include <string>
 
 namespace checker {
 
-inline std::string from_environment(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-inline hip_cpu::Model model_named(const std::string& name) {
-  const auto* found = std::find_if(std::begin(hip_cpu::models), std::end(hip_cpu::models) - 1,
-                                   [&](const hip_cpu::Model& model) { return name == model.name; });
-  return *found;  // The driver has refused any other name.
-}
-
 struct Settings {
-  hip_cpu::Model model = model_named(from_environment("KERNELCHECK_ARCH"));
-  std::string results = from_environment("KERNELCHECK_RESULTS");  // A folder.
-  std::string sources = from_environment("KERNELCHECK_SOURCES");  // The checker's own.
-  std::string directory = from_environment("PWD");
-  double timeout = std::atof(from_environment("KERNELCHECK_TIMEOUT").c_str());
-  bool banks = !from_environment("KERNELCHECK_BANKS").empty();
-  bool counts = !from_environment("KERNELCHECK_COUNTS").empty();
-  bool cuda = !from_environment("KERNELCHECK_CUDA").empty();
-  bool json = !from_environment("KERNELCHECK_JSON").empty();
-  bool picture = !from_environment("KERNELCHECK_PICTURE").empty();
+  std::string arch, json, sarif, picture, kernel;
+  std::string
+      verdict;  // The file in which kernelcheck wants it. Empty in a program that runs alone.
+  std::string directory;
+  double timeout = 0;
+  bool banks = false, counts = true, quick = false, leaks = false, gdb = false;
+  std::optional<regex_t> kernel_pattern;
+
+  [[nodiscard]] bool runs_alone() const { return verdict.empty(); }
+  [[nodiscard]] bool samples() const { return quick || !kernel.empty(); }
+  [[nodiscard]] bool watches(const char* kernel_name) const;
 };
 
-inline const Settings settings;
+// It ends the program, with status 2, if they are bad.
+Settings read_settings();
 
 }  // namespace checker

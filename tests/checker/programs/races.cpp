@@ -194,6 +194,7 @@ CASE(every_thread_fences, 4, 32, 0) {
 
 CASE(lock, 4, 32, 0) {
   while (atomicCAS(data, 0, 1) != 0) continue;
+  __threadfence();
   // finds: race on global memory
   data[1] += 1;
   if (!bad) __threadfence();
@@ -205,6 +206,7 @@ CASE(spin_on_a_flag, 1, 64, 0) {
   // finds: race on global memory
   // says: remedy: raise the flag with __threadfence() and then atomicExch
   while (t == 0 && *flag == 0) continue;
+  __threadfence();
   if (t == 0) data[2] = bad ? 0 : data[1];
   if (t != 40) return;
   data[1] = 7;
@@ -295,9 +297,10 @@ CASE(lane_outside_its_mask, 1, 32, 0) {
 
 CASE(lane_never_arrives, 1, 32, 0) {
   // finds: named lane never arrives
-  // says: but lane 16 has returned
+  // says: but lane 16 waits at
   // says: remedy: let every lane make the call, or name only those that do
   if (t < 16) data[t] = __shfl_sync(bad ? 0xFFFFFFFF : 0xFFFF, t, 0);
+  __syncthreads();
 }
 
 CASE(shuffle_from_outside, 1, 32, 0) {
@@ -315,10 +318,13 @@ CASE(shuffle_beyond_the_block, 1, bad ? 48 : 64, 0) {
 // Lanes that leave a loop early, or skip a branch, wait for the others where the paths join.
 CASE(lanes_join_again, 1, 32, 0) {
   for (int round = 0; round <= t % 3; ++round) {
-    assert(__ballot(1) == (round == 0 ? 0xFFFFFFFF : round == 1 ? 0xB6DB6DB6 : 0x24924924) || bad);
-    if (t % 2 == 0) data[t] = __any(1);
+    assert(__activemask() == (round == 0   ? 0xFFFFFFFF
+                              : round == 1 ? 0xB6DB6DB6
+                                           : 0x24924924) ||
+           bad);
+    if (t % 2 == 0) data[t] = static_cast<int>(__activemask());
   }
-  assert(__ballot(1) == 0xFFFFFFFF);
+  assert(__activemask() == 0xFFFFFFFF);
 }
 
 CASE(grid_barrier, 1, 32, 0) {

@@ -5,44 +5,18 @@
 #include <type_traits>
 
 #include <kernelcheck/tally.hpp>
+#include <kernelcheck/unit.hpp>
+
+extern kernelcheck::View kernelcheck_views[kernelcheck::view_count];
 
 namespace kernelcheck {
 
-// Every variable that kernels may touch starts a slot of its own. That leaves a gap after it, so
-// that an overrun cannot pass as its neighbour, and makes finding it a look-up in a table.
-inline constexpr std::size_t slot_bytes = std::size_t{1} << 16;
+View& own_view();  // Of a block that runs unwatched.
+void inline_assembly();
 
-// A GPU points every extern array at one buffer. So does the checker, but it maps that buffer at
-// several addresses, to see through which array an access came. Views are aligned less widely than
-// slots, so that the linker puts them between the last slot and the host's variables.
-struct alignas(slot_bytes / 2) View {
-  char before[4 * slot_bytes];
-  char bytes[4 * slot_bytes];
-  char after[8 * slot_bytes];
-};
-inline constexpr std::size_t view_count = 16;
-
-enum class Space { shared, device, constant, managed };
-
-// The first object in a kernel's body.
-struct Kernel {
-  explicit Kernel(const char* name, std::size_t most_threads = 0, std::size_t = 0, std::size_t = 0);
-  ~Kernel();
-};
-
-// Lives while a loop runs. One that `waits` stores nothing: it may be waiting for another thread.
-struct Loop {
-  explicit Loop(bool waits);
-  ~Loop();
-  static void next_round();
-};
-
-// These surround a variable's declaration. A GPU runs no constructor for it, so none is watched.
-void declaration_begins();
-void declaration_ends();
-bool declare(const volatile void* start, std::size_t bytes, const char* name, Space space);
-
-bool name_view(std::size_t view, const char* name);
+// `depth` counts the loops of the same function around this one, and `loop` names it.
+void round_begins(unsigned depth, unsigned loop);
+void loop_left(unsigned depth, unsigned loop);
 
 // Tells the size of a host variable that the next copy is given.
 void size_next_copy(const volatile void* start, std::size_t bytes);
@@ -78,33 +52,40 @@ struct Placement {
   void* start;
 };
 
-inline constexpr std::size_t guard_bytes = 512;
-
-// Lives as long as a thread's local variable. One that was given no value holds numbers of
-// `unset_bytes` each. One with no `initial` is a single number, and has no guard zones.
-struct Local {
-  Local(const volatile void* start, const volatile void* initial, std::size_t bytes,
-        std::size_t unset_bytes, const char* name);
-  ~Local();
-};
+// g++ calls hooks only for a variable whose address is taken. This takes a struct's, since a copy
+// may have brought unset members into it.
+template <typename T, std::enable_if_t<std::is_class_v<T> || std::is_union_v<T>, int> = 0>
+[[gnu::always_inline]] constexpr void expose(const volatile T& /*variable*/) {}
+template <typename T, std::enable_if_t<!std::is_class_v<T> && !std::is_union_v<T>, int> = 0>
+[[gnu::always_inline]] constexpr void expose(T /*value*/) {}
 
 template <typename T>
-inline constexpr std::size_t number_bytes = std::is_arithmetic_v<std::remove_all_extents_t<T>>
-                                                ? sizeof(std::remove_all_extents_t<T>)
-                                                : 0;
+[[gnu::always_inline]] constexpr T& referred(T& variable) {
+  return variable;
+}
 
-// A thread's local array, moved between two zones that nothing may touch.
-template <typename Array>
-struct Guarded {
-  Guarded(const Array& initial, bool unset, const char* name)
-      : local(bytes, &initial, sizeof bytes, unset ? number_bytes<Array> : 0, name) {}
-  Array& array() { return *reinterpret_cast<Array*>(bytes); }
+inline constexpr std::size_t pad_pointers = 64;
+inline constexpr std::size_t pad_bytes = pad_pointers * sizeof(void*);
 
-  char before[guard_bytes];
-  alignas(Array) alignas(16) char bytes[sizeof(Array)];
-  char after[guard_bytes];
-  Local local;
-};
+// `passed_by` is `unset`, unless the variable's declaration has run.
+enum class Start { set, unset, passed_by };
+
+void declare_local(const volatile void* start, std::size_t bytes, const char* name, Start state,
+                   const volatile void* pad, const volatile void* other_pad);
+
+template <typename T>
+[[gnu::always_inline]] constexpr std::nullptr_t local(T& variable, const char* name, Start state,
+                                                      const volatile void* pad = nullptr,
+                                                      const volatile void* other_pad = nullptr) {
+  if constexpr (std::is_object_v<T>) {
+    constexpr bool can_be_unset = std::is_trivially_default_constructible_v<T>;
+    if (!__builtin_is_constant_evaluated()) {
+      declare_local(__builtin_addressof(variable), sizeof variable, name,
+                    can_be_unset && !std::is_empty_v<T> ? state : Start::set, pad, other_pad);
+    }
+  }
+  return nullptr;
+}
 
 }  // namespace kernelcheck
 

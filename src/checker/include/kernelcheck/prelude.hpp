@@ -1,7 +1,7 @@
 // Comes before every checked source file: the runtime, and what the rewriter's insertions call.
 #pragma once
 
-// The rewriter finds these keywords in the preprocessed text, and removes them.
+// The rewriter finds these keywords in the preprocessed text, and replaces them.
 #define __global__ __global__
 #define __device__ __device__
 #define __host__ __host__
@@ -10,13 +10,16 @@
 #define __shared__ __shared__
 #define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
-
-#include <hip/hip_runtime.h>
-
-#ifdef __CUDACC__
-#include <cuda_runtime.h>
-#endif
+#define HIP_CPU_OBSERVER_HEADER <kernelcheck/stubs.hpp>
 
 #include <kernelcheck/markers.hpp>
 
-[[gnu::used]] inline kernelcheck::View kernelcheck_views[kernelcheck::view_count];
+#ifndef KERNELCHECK_PLAIN_CXX
+#include <hip/hip_runtime.h>
+#endif
+
+#ifdef __CUDACC__
+#include <cuda_runtime.h>
+#elif defined(__HIPCC__) && defined(__HIP_PLATFORM_NVIDIA__)
+#define __CUDACC__ 1  // There hipcc is nvcc. Our own headers have kept to HIP's names, though.
+#endif

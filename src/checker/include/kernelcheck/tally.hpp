@@ -15,7 +15,8 @@ struct Count {
   std::size_t cost, best;              // Of them all, and the least that they could have cost.
   std::size_t worst_cost, worst_best;  // The same for the costliest request.
   std::size_t bytes;                   // That all lanes moved.
-  std::size_t atomics;  // The lanes' accesses that were atomic. They count as stores.
+  std::size_t atomics;      // The lanes' accesses that were atomic. They count as stores.
+  std::size_t from_others;  // The lanes' shared loads of a value that another thread stored.
 };
 
 struct Tally {
@@ -23,6 +24,8 @@ struct Tally {
   std::size_t dynamic_bytes, static_bytes;  // The most shared memory of any launch.
   const Count* counts;                      // Valid until the next tally.
   std::size_t count_total;
+  std::size_t barriers;             // That opened, in all blocks.
+  std::size_t copies, allocations;  // That the host asked for. A fill is no copy.
 
   [[nodiscard]] const Count* begin() const { return counts; }
   [[nodiscard]] const Count* end() const { return counts + count_total; }

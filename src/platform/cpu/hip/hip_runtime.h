@@ -28,6 +28,7 @@
 #include <utility>
 
 // The kernel language.
+#include <hip/detail/async_copies.hpp>
 #include <hip/detail/atomics.hpp>
 #include <hip/detail/intrinsics.hpp>
 #include <hip/detail/language.hpp>
@@ -44,7 +45,10 @@
 #include <hip/detail/streams.hpp>
 #include <hip/detail/symbols.hpp>
 
-// What does the work behind both. An observer links its own copy.
+// An observer spells launches in its own way, and links its own copy of the core.
 #ifndef HIP_CPU_OBSERVED
 #include <hip/core/core.hpp>
+#include <hip/detail/launcher.hpp>
+#elif defined(HIP_CPU_OBSERVER_HEADER)
+#include HIP_CPU_OBSERVER_HEADER
 #endif

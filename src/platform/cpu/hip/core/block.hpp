@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <utility>
@@ -11,35 +10,42 @@
 
 #include <hip/core/fiber.hpp>
 #include <hip/core/lanes.hpp>
-#include <hip/detail/atomics.hpp>
 #include <hip/detail/launch.hpp>
 
 namespace hip_cpu {
 
 class Block {
  public:
-  static inline HIP_CPU_PER_LAUNCH Block* running = nullptr;
+  static inline thread_local Block* running = nullptr;
+
+  explicit Block(bool watched = false, std::size_t stack_bytes = Fiber::most_stack_bytes)
+      : watched_(watched), stack_bytes_(stack_bytes) {}
 
   void prepare(const Launch& launch) {
     launch_ = &launch;
+    gridDim = launch.grid;
+    blockDim = launch.block;
     const dim3 sides = launch.block;
     const unsigned count = sides.x * sides.y * sides.z;
     const unsigned lanes = model().lanes;
     // Fibers are kept from launch to launch: making one is slow.
     while (threads_.size() < count) {
-      threads_.push_back({std::make_unique<Fiber>(run_threads, threads_.size())});
+      threads_.push_back({std::make_unique<Fiber>(run_threads, stack_bytes_, threads_.size())});
     }
     warps_.resize((count + lanes - 1) / lanes);
     for (unsigned i = 0; i < count; ++i) {
       threads_[i].index = {i % sides.x, i / sides.x % sides.y, i / sides.x / sides.y};
       Warp& warp = warps_[i / lanes];
+      warp.watched = watched_;
       warp.first_thread = i / lanes * lanes;
       warp.present = whole_warp >> (most_lanes - 1 - i % lanes);
     }
   }
 
   // Returns hipSuccess, or the error with which the launch was abandoned.
-  hipError_t run() {
+  hipError_t run(std::uint64_t number) {
+    blockIdx = {unsigned(number % gridDim.x), unsigned(number / gridDim.x % gridDim.y),
+                unsigned(number / gridDim.x / gridDim.y)};
     for (Warp& warp : warps_) {
       warp.ready = warp.present;
       warp.yielded = warp.meeting = warp.at_barrier = warp.returned = 0;
@@ -72,16 +78,12 @@ class Block {
     Thread& own = thread();
     own.polls = address != nullptr && address == own.polled ? own.polls + 1 : 0;
     own.polled = address;
-    if (own.polls < patience) return;
-    if constexpr (observed) observer::thread_spins();
-    yield();
+    if (own.polls >= patience) yield();
   }
 
   const Warp& meet(Meeting meeting) {
     if constexpr (observed) {
-      if (meeting.party.masked && (meeting.party.mask & only(lane_)) == 0) {
-        observer::lane_not_in_mask(meeting.party.mask);
-      }
+      if (watched_) observer::lane_comes(meeting.party.mask, meeting.party.narrow, meeting.bits);
     }
     meeting.party.mask &= warp_->present;
     warp_->meetings[lane_] = meeting;
@@ -102,17 +104,25 @@ class Block {
   };
 
   [[noreturn]] static void run_threads() {
-    for (;;) {
-      running->thread().polled = nullptr;
-      running->launch_->run_thread(running->launch_->call);
-      running->pause(&Warp::returned);
-    }
+    for (;;) run_thread();
+  }
+
+  // Not inlined: the fiber's next turn may be on another host thread, with other thread_locals.
+  [[gnu::noinline]] static void run_thread() {
+    Block& block = *running;
+    block.thread().polled = nullptr;
+    block.launch_->run_thread(block.launch_->call);
+    block.pause(&Warp::returned);
   }
 
   Thread& thread() { return threads_[warp_->first_thread + lane_]; }
 
   void pause(Lanes Warp::*reason) {
-    if constexpr (observed) observer::thread_pauses(reason == &Warp::returned);
+    if constexpr (observed) {
+      if (watched_)
+        observer::thread_pauses(reason == &Warp::at_barrier, reason == &Warp::returned,
+                                reason == &Warp::yielded);
+    }
     warp_->*reason |= only(lane_);
     hand_over(*thread().fiber);
   }
@@ -124,7 +134,8 @@ class Block {
     Thread& next = thread();
     threadIdx = next.index;
     if constexpr (observed) {
-      observer::thread_runs(warp_->first_thread + lane_, next.fiber->stack(), Fiber::stack_bytes);
+      const unsigned number = warp_->first_thread + lane_;
+      if (watched_) observer::thread_runs(number, next.fiber->stack(), stack_bytes_);
     }
     if (next.fiber.get() != &from) from.switch_to(*next.fiber);
   }
@@ -132,7 +143,9 @@ class Block {
   bool find_ready_warp() {
     while (warp_->ready == 0) {
       if (warp_->meeting != 0 && warp_->settle_meetings()) break;
-      if constexpr (observed) observer::warp_pauses();
+      if constexpr (observed) {
+        if (watched_) observer::warp_pauses();
+      }
       if (warp_ != &warps_.back()) {
         ++warp_;
       } else if (begin_round()) {
@@ -153,13 +166,17 @@ class Block {
     if (!any(reason)) {
       reason = &Warp::at_barrier;
       if (!any(reason)) return false;
-      if constexpr (observed) observer::barrier_opens();
+      if constexpr (observed) {
+        if (watched_) observer::barrier_opens();
+      }
       counted_votes_ = std::exchange(votes_, 0);
     }
     for (Warp& warp : warps_) warp.ready = std::exchange(warp.*reason, 0);
     return true;
   }
 
+  bool watched_;
+  std::size_t stack_bytes_;
   const Launch* launch_ = nullptr;
   std::vector<Thread> threads_;
   std::vector<Warp> warps_;
@@ -168,55 +185,5 @@ class Block {
   hipError_t error_ = hipSuccess;
   Context host_;
 };
-
-inline Block& running_block() {
-  if (Block::running == nullptr) cannot_model("a barrier or warp function outside a kernel");
-  return *Block::running;
-}
-
-HIP_CPU_CORE void cannot_model(const char* feature) {
-  if constexpr (observed) observer::cannot_model(feature);
-  std::fprintf(stderr, "error: the cpu platform cannot model %s\n", feature);
-  std::abort();
-}
-
-HIP_CPU_CORE unsigned barrier(bool vote) {
-  return running_block().barrier(vote);
-}
-HIP_CPU_CORE void yield() {
-  running_block().yield();
-}
-HIP_CPU_CORE void polled(const volatile void* address) {
-  if (Block::running != nullptr) Block::running->polled(address);
-}
-HIP_CPU_CORE unsigned own_lane() {
-  return running_block().lane();
-}
-
-HIP_CPU_CORE void synchronise_lanes(Lanes mask, bool skip_returned) {
-  running_block().meet({WarpCall::synchronise, named(mask), skip_returned, 0});
-}
-
-HIP_CPU_CORE std::uint64_t shuffle_bits(const Party& party, std::uint64_t bits, unsigned lane) {
-  const Warp& warp = running_block().meet({WarpCall::shuffle, party, false, bits});
-  if (lane < most_lanes && (warp.met[own_lane()] & only(lane)) != 0) return warp.offered[lane];
-  if constexpr (observed) observer::shuffle_reads_absent_lane(lane);
-  return 0;  // Undefined on a GPU.
-}
-
-HIP_CPU_CORE Lanes vote(const Party& party, bool yes) {
-  const Warp& warp = running_block().meet({WarpCall::vote, party, false, yes ? 1U : 0U});
-  Lanes ayes = 0;
-  for (Lanes left = warp.met[own_lane()]; left != 0; left &= left - 1) {
-    ayes |= warp.offered[first_of(left)] << first_of(left);
-  }
-  return ayes;
-}
-
-HIP_CPU_CORE Lanes gather(const Party& party, std::uint64_t bits, std::uint64_t* of_lane) {
-  const Warp& warp = running_block().meet({WarpCall::gather, party, false, bits});
-  std::copy_n(warp.offered, most_lanes, of_lane);
-  return warp.met[own_lane()];
-}
 
 }  // namespace hip_cpu

@@ -72,11 +72,12 @@ class Context {
 
 class Fiber : public Context {
  public:
-  static constexpr std::size_t stack_bytes = std::size_t{512} * 1024;  // A GPU thread's limit.
+  static constexpr std::size_t most_stack_bytes = std::size_t{512} * 1024;  // A GPU thread's limit.
 
   // The number staggers the stacks' tops, which would otherwise share a few sets of the cache.
-  Fiber(void (*entry)(), std::size_t number)
-      : memory_(static_cast<char*>(mmap(nullptr, guard_bytes + stack_bytes, PROT_READ | PROT_WRITE,
+  Fiber(void (*entry)(), std::size_t stack_bytes, std::size_t number)
+      : stack_bytes_(stack_bytes),
+        memory_(static_cast<char*>(mmap(nullptr, guard_bytes + stack_bytes, PROT_READ | PROT_WRITE,
                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
     if (memory_ == MAP_FAILED || mprotect(memory_, guard_bytes, PROT_NONE) != 0) {
       throw std::bad_alloc();
@@ -87,9 +88,9 @@ class Fiber : public Context {
   Fiber& operator=(const Fiber&) = delete;
   ~Fiber() {
 #ifdef HIP_CPU_ASAN  // Its frames never returned, and their poison would outlive the mapping.
-    ASAN_UNPOISON_MEMORY_REGION(stack(), stack_bytes);
+    ASAN_UNPOISON_MEMORY_REGION(stack(), stack_bytes_);
 #endif
-    munmap(memory_, guard_bytes + stack_bytes);
+    munmap(memory_, guard_bytes + stack_bytes_);
   }
 
   [[nodiscard]] char* stack() const {
@@ -98,6 +99,7 @@ class Fiber : public Context {
 
  private:
   static constexpr std::size_t guard_bytes = std::size_t{64} * 1024;
+  std::size_t stack_bytes_;
   char* memory_;
 };
 

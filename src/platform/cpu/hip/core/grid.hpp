@@ -61,61 +61,74 @@ inline std::string remedy_for_shared_bytes(std::size_t bytes) {
   return "ask for less, or opt in first with hipFuncSetAttribute (up to " + most + " bytes)";
 }
 
+inline hipError_t refuse(hipError_t error, [[maybe_unused]] const Launch& launch,
+                         [[maybe_unused]] const std::string& reason,
+                         [[maybe_unused]] const std::string& remedy) {
+  if constexpr (observed) observer::launch_refused(launch, reason, remedy);
+  return fail(error);
+}
+
+inline hipError_t require_shared_bytes(const Launch& launch) {
+  const std::size_t opted_in = opt_in_of(launch.kernel);
+  const std::size_t allowed = opted_in > 0 ? opted_in + launch.static_bytes : model().shared_bytes;
+  const bool static_fits = launch.static_bytes <= model().shared_bytes;
+  if (static_fits && launch.shared_bytes <= allowed - launch.static_bytes) return hipSuccess;
+
+  std::string asks = "it asks for " + std::to_string(launch.shared_bytes);
+  if (launch.static_bytes > 0) {
+    asks += " dynamic and " + std::to_string(launch.static_bytes) + " static";
+  }
+  asks += " bytes of shared memory, and ";
+  if (static_fits) {
+    return refuse(hipErrorInvalidValue, launch,
+                  asks + "this kernel may have " + std::to_string(allowed),
+                  remedy_for_shared_bytes(launch.shared_bytes + launch.static_bytes));
+  }
+  return refuse(hipErrorInvalidValue, launch,
+                asks + "static arrays may have " + std::to_string(model().shared_bytes),
+                launch.static_bytes > model().opt_in_bytes
+                    ? "ask for less"
+                    : "make the arrays dynamic, and opt in with hipFuncSetAttribute");
+}
+
 inline hipError_t require_limits(const Launch& launch) {
   if (const char* fault = fault_in_shape(launch.grid, launch.block)) {
-    if constexpr (observed) {
-      observer::launch_refused(
-          launch, fault, "change the grid or the block, and call hipGetLastError() after a launch");
-    }
-    return fail(hipErrorInvalidConfiguration);
+    return refuse(model().amd ? hipErrorInvalidConfiguration : hipErrorInvalidValue, launch, fault,
+                  "change the grid or the block, and call hipGetLastError() after a launch");
   }
-  const std::size_t opted_in = opt_in_of(launch.kernel);
-  const std::size_t allowed = opted_in > 0 ? opted_in : model().shared_bytes;
-  if (launch.shared_bytes <= allowed) return hipSuccess;
-  if constexpr (observed) {
-    observer::launch_refused(launch,
-                             "it asks for " + std::to_string(launch.shared_bytes) +
-                                 " bytes of shared memory, and this kernel may have " +
-                                 std::to_string(allowed),
-                             remedy_for_shared_bytes(launch.shared_bytes));
+  const std::size_t threads = count_of(launch.block);
+  if (launch.most_threads != 0 && threads > launch.most_threads) {
+    return refuse(hipErrorInvalidValue, launch,
+                  "its blocks have " + std::to_string(threads) +
+                      " threads, and the kernel's __launch_bounds__ allow " +
+                      std::to_string(launch.most_threads),
+                  "launch smaller blocks, or raise the bound");
   }
-  return fail(hipErrorInvalidValue);
+  return require_shared_bytes(launch);
 }
 
 inline hipError_t run_blocks(const Launch& launch) {
-  // Exactly sized, so that AddressSanitizer sees an overrun. An observer has a buffer of its own.
-  const std::size_t bytes = observed ? 0 : launch.shared_bytes;
-  const std::unique_ptr<unsigned char[]> memory(new unsigned char[bytes]);
+  if constexpr (observed) return static_cast<hipError_t>(observer::run_blocks(launch));
+  // Exactly sized, so that AddressSanitizer sees an overrun.
+  const std::unique_ptr<unsigned char[]> memory(new unsigned char[launch.shared_bytes]);
   dynamic_shared_memory = memory.get();
-  const dim3 grid = launch.grid;
-  gridDim = grid;
-  blockDim = launch.block;
-
-#ifdef HIP_CPU_OBSERVED
-  static Block& block = *new Block;  // Never destroyed: exit() may be called on one of its stacks.
-#else
   thread_local Block block;
-#endif
   block.prepare(launch);
-  for (std::uint64_t i = 0; i < std::uint64_t{grid.x} * grid.y * grid.z; ++i) {
-    blockIdx = {unsigned(i % grid.x), unsigned(i / grid.x % grid.y), unsigned(i / grid.x / grid.y)};
-    std::memset(memory.get(), 0xFF, bytes);  // NaN: no block may count on what it finds.
-    if constexpr (observed) observer::block_begins();
-    if (const hipError_t error = block.run()) return error;
-    if constexpr (observed) observer::block_ends();
+  for (std::uint64_t number = 0; number < count_of(launch.grid); ++number) {
+    std::memset(memory.get(), 0xFF, launch.shared_bytes);  // NaN: no block may count on it.
+    if (const hipError_t error = block.run(number)) return error;
   }
   return hipSuccess;
 }
 
 HIP_CPU_CORE hipError_t run(const Launch& launch) {
-  if (!observed && Block::running != nullptr) cannot_model("launches from kernels");
+  if (Block::running != nullptr) cannot_model("launches from kernels");
   if (const hipError_t status = require_limits(launch)) return status;
   if (const hipError_t status = require(launch.stream)) return status;
-  if constexpr (observed) observer::launch_begins(launch);
   const hipError_t status = run_blocks(launch);
-  if constexpr (observed) observer::launch_ends(status == hipSuccess);
-  if (status == hipErrorLaunchFailure) kernel_error = status;
-  return status == hipSuccess ? status : fail(status);
+  if (status == hipSuccess) return status;
+  kernel_error = status;
+  return fail(status);
 }
 
 }  // namespace hip_cpu

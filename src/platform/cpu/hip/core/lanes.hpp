@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <hip/detail/warp.hpp>
+#include <hip/detail/party.hpp>
 
 namespace hip_cpu {
 
@@ -17,11 +17,13 @@ inline Lanes only(unsigned lane) {
 struct Meeting {
   WarpCall call;
   Party party;
-  bool skip_returned;
   std::uint64_t bits;
+
+  [[nodiscard]] bool masked() const { return party.kind != Party::Kind::converged; }
 };
 
 struct Warp {
+  bool watched = false;
   unsigned first_thread = 0;
   Lanes present = 0;
   // A lane that is in none of these is running.
@@ -37,8 +39,8 @@ struct Warp {
     Lanes stuck = 0;
     for (Lanes left = meeting; left != 0; left &= meeting & ~stuck) {
       const unsigned lane = first_of(left);
-      const Lanes came = meetings[lane].party.masked ? came_to(lane) : only(lane);
-      if (meetings[lane].party.masked && missing_from(lane, came) == 0) {
+      const Lanes came = meetings[lane].masked() ? came_to(lane) : only(lane);
+      if (meetings[lane].masked() && missing_from(lane, came) == 0) {
         release(came);
       } else {
         stuck |= came;
@@ -49,7 +51,9 @@ struct Warp {
     if (lanes == 0) {  // A GPU might hang here. Those who came go on without the others.
       const unsigned lane = first_of(meeting);
       lanes = came_to(lane);
-      if constexpr (observed) observer::lanes_never_arrive(*this, lane, missing_from(lane, lanes));
+      if constexpr (observed) {
+        if (watched) observer::lanes_never_arrive(*this, lane, missing_from(lane, lanes));
+      }
     }
     release(lanes);
     return true;
@@ -66,8 +70,11 @@ struct Warp {
     return came | only(lane);
   }
 
+  // NVIDIA waits for no lane that has returned. AMD wants a mask to name only lanes that are there.
   [[nodiscard]] Lanes missing_from(unsigned lane, Lanes came) const {
-    return meetings[lane].party.mask & ~came & ~(meetings[lane].skip_returned ? returned : 0);
+    const Party& party = meetings[lane].party;
+    const Lanes missing = party.mask & ~came;
+    return party.kind == Party::Kind::named && model().amd ? missing : missing & ~returned;
   }
 
   // Lanes that are ahead wait for those behind, as a GPU's do where branches join.
@@ -75,7 +82,7 @@ struct Warp {
     Lanes earliest = 0;
     for (Lanes left = meeting; left != 0; left &= left - 1) {
       const unsigned lane = first_of(left);
-      if (meetings[lane].party.masked) continue;
+      if (meetings[lane].masked()) continue;
       const int order = earliest == 0 ? -1 : compare(lane, first_of(earliest));
       if (order <= 0) earliest = (order == 0 ? earliest : 0) | only(lane);
     }
@@ -83,7 +90,9 @@ struct Warp {
   }
 
   [[nodiscard]] int compare(unsigned a, unsigned b) const {
-    if constexpr (observed) return observer::compare_progress(first_thread + a, first_thread + b);
+    if constexpr (observed) {
+      if (watched) return observer::compare_progress(first_thread + a, first_thread + b);
+    }
     return meetings[a].party.line - meetings[b].party.line;
   }
 
@@ -93,9 +102,7 @@ struct Warp {
       offered[first_of(left)] = meetings[first_of(left)].bits;
     }
     if constexpr (observed) {
-      if (meetings[first_of(lanes)].call == WarpCall::synchronise) {
-        observer::lanes_synchronise(*this, lanes);
-      }
+      if (watched) observer::lanes_meet(*this, lanes);
     }
     meeting &= ~lanes;
     ready |= lanes;

@@ -139,6 +139,9 @@ HIP_CPU_CORE hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t star
                              "an event was never recorded, or has its timing disabled");
     }
   }
+  if constexpr (hip_cpu::observed) {
+    for (const hip_cpu::Event* event : {start, stop}) hip_cpu::observer::event_timed(event);
+  }
   return hip_cpu::answer(milliseconds,
                          static_cast<float>(stop->nanoseconds - start->nanoseconds) / 1e6F);
 }

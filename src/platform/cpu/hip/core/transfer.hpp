@@ -58,12 +58,23 @@ inline char* row_of(const Rows& rows, std::size_t row) {
   return static_cast<char*>(const_cast<void*>(rows.start)) + row * rows.pitch;
 }
 
+// The host never waits for a copy within the device. It always waits for one within the host, and
+// for one that lands in memory that is not pinned.
+inline bool makes_host_wait(std::optional<Memory> to, std::optional<Memory> from, bool asked) {
+  const auto on_device = [](std::optional<Memory> kind) {
+    return kind == Memory::device || kind == Memory::variable;
+  };
+  const auto on_host = [&](std::optional<Memory> kind) {
+    return !on_device(kind) && kind != Memory::managed;
+  };
+  if (on_device(to) && on_device(from)) return false;
+  return asked || !to || (on_host(to) && on_host(from));
+}
+
 inline hipError_t move(const Rows& to, const Rows& from, hipStream_t stream, bool host_waits) {
   if (const hipError_t status = enqueue(stream)) return status;
   for (std::size_t row = 0; row < to.height; ++row) {
-    if constexpr (observed) {
-      observer::copied(row_of(to, row), row_of(from, row), to.width, host_waits);
-    }
+    if constexpr (observed) observer::copied(row_of(to, row), row_of(from, row), to.width);
     std::memmove(row_of(to, row), row_of(from, row), to.width);
   }
   return host_waits ? hipStreamSynchronize(stream) : hipSuccess;
@@ -79,8 +90,8 @@ HIP_CPU_CORE hipError_t copy(const Rows& to, const Rows& from, hipMemcpyKind kin
   if (status == hipSuccess) status = require(to, to_side, "destination");
   if (status == hipSuccess) status = require(from, from_side, "source");
   if (status != hipSuccess) return status;
-  // Even an async copy makes the host wait if it lands in memory that is not pinned.
-  return move(to, from, stream, host_waits || !kind_of(to.start));
+  return move(to, from, stream,
+              makes_host_wait(kind_of(to.start), kind_of(from.start), host_waits));
 }
 
 HIP_CPU_CORE hipError_t fill(const Rows& to, int value, hipStream_t stream) {
@@ -90,7 +101,7 @@ HIP_CPU_CORE hipError_t fill(const Rows& to, int value, hipStream_t stream) {
   // On the default stream, a GPU does wait for a fill of memory that the host can see.
   const bool host_waits = stream == nullptr && kind_of(to.start) != Memory::device;
   for (std::size_t row = 0; row < to.height; ++row) {
-    if constexpr (observed) observer::copied(row_of(to, row), nullptr, to.width, host_waits);
+    if constexpr (observed) observer::copied(row_of(to, row), nullptr, to.width);
     std::memset(row_of(to, row), value, to.width);
   }
   return host_waits ? hipStreamSynchronize(stream) : hipSuccess;
@@ -119,8 +130,10 @@ HIP_CPU_CORE hipError_t copy_symbol(Symbol& symbol, std::size_t offset, const vo
   const hipError_t status =
       require(outside, side_of(kind, !to_symbol), to_symbol ? "source" : "destination");
   if (status != hipSuccess) return status;
-  return to_symbol ? move(inside, outside, stream, host_waits)
-                   : move(outside, inside, stream, host_waits || !kind_of(other));
+  return to_symbol ? move(inside, outside, stream,
+                          makes_host_wait(Memory::variable, kind_of(other), host_waits))
+                   : move(outside, inside, stream,
+                          makes_host_wait(kind_of(other), Memory::variable, host_waits));
 }
 
 }  // namespace hip_cpu

@@ -16,7 +16,8 @@ template <typename T>
 using Value = std::remove_cv_t<T>;
 
 template <typename T>
-using BitsOf = std::conditional_t<sizeof(T) == 2, std::uint16_t,
+using BitsOf = std::conditional_t<sizeof(T) <= 2,
+                                  std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
                                   std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
 // Hidden from the compiler's hooks: an observer is told of the whole update instead.
@@ -32,16 +33,19 @@ __attribute__((no_sanitize("thread"))) Bits peek(const volatile Bits* at) {
 }
 
 template <typename T, typename Change>
-Value<T> update(T* address, Change change, [[maybe_unused]] AtomicKind kind) {
+Value<T> update(T* address, Change change, [[maybe_unused]] Atomic how) {
   using Bits = BitsOf<T>;
-  static_assert(sizeof(Bits) == sizeof(T), "an atomic works on 2, 4 or 8 bytes");
+  static_assert(sizeof(Bits) == sizeof(T), "an atomic works on 1, 2, 4 or 8 bytes");
   auto* const at = reinterpret_cast<volatile Bits*>(address);
-  if constexpr (observed) observer::atomic(const_cast<Bits*>(at), sizeof(T), kind);
+  if constexpr (observed) observer::atomic(const_cast<Bits*>(at), sizeof(T), how);
   for (;;) {  // Kernels that two host threads launch do run side by side.
     const Bits old = peek(at);
     const Value<T> changed = change(__builtin_bit_cast(Value<T>, old));
     const auto next = __builtin_bit_cast(Bits, changed);
     if (compare_and_swap(at, old, next) != old) continue;
+    if constexpr (observed) {
+      if (next != old) observer::atomic_changed_memory();
+    }
     polled(next == old ? at : nullptr);
     return __builtin_bit_cast(Value<T>, old);
   }
@@ -57,9 +61,24 @@ auto wrapping(T value) {
   }
 }
 
-inline void fence([[maybe_unused]] Scope scope) {
+// A vector is added element by element, each atomically.
+template <typename T>
+Value<T> add(T* address, Value<T> value, Scope scope) {
+  if constexpr (std::is_same_v<T, float2>) {
+    return {add(&address->x, value.x, scope), add(&address->y, value.y, scope)};
+  } else if constexpr (std::is_same_v<T, float4>) {
+    return {add(&address->x, value.x, scope), add(&address->y, value.y, scope),
+            add(&address->z, value.z, scope), add(&address->w, value.w, scope)};
+  } else {
+    const auto sum = [value](Value<T> old) { return static_cast<Value<T>>(wrapping(old) + value); };
+    return update(address, sum, {AtomicKind::update, scope});
+  }
+}
+
+inline void fence([[maybe_unused]] Scope scope, [[maybe_unused]] bool acquires = true,
+                  [[maybe_unused]] bool releases = true) {
   if constexpr (observed) {
-    observer::fence(scope);
+    observer::fence(scope, acquires, releases);
   } else {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
   }
@@ -67,37 +86,38 @@ inline void fence([[maybe_unused]] Scope scope) {
 
 }  // namespace hip_cpu
 
-#define HIP_CPU_ATOMIC(name, kind, next)                                       \
-  template <typename T, typename V = hip_cpu::Value<T>>                        \
-  V name(T* address, hip_cpu::Value<T> value) {                                \
-    return hip_cpu::update(                                                    \
-        address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); }, \
-        hip_cpu::AtomicKind::kind);                                            \
+#define HIP_CPU_ATOMIC(name, scope, kind, next)                                                   \
+  template <typename T, typename V = hip_cpu::Value<T>>                                           \
+  V name(T* address, hip_cpu::Value<T> value) {                                                   \
+    return hip_cpu::update(address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); }, \
+                           {hip_cpu::AtomicKind::kind, hip_cpu::Scope::scope});                   \
   }
 
-#define HIP_CPU_ATOMICS(scope)                                                          \
-  HIP_CPU_ATOMIC(atomicAdd##scope, update, hip_cpu::wrapping(old) + value)              \
-  HIP_CPU_ATOMIC(atomicSub##scope, update, hip_cpu::wrapping(old) - value)              \
-  HIP_CPU_ATOMIC(atomicExch##scope, exchange, value)                                    \
-  HIP_CPU_ATOMIC(atomicMin##scope, update, value < old ? value : old)                   \
-  HIP_CPU_ATOMIC(atomicMax##scope, update, old < value ? value : old)                   \
-  HIP_CPU_ATOMIC(atomicAnd##scope, update, (old & value))                               \
-  HIP_CPU_ATOMIC(atomicOr##scope, update, old | value)                                  \
-  HIP_CPU_ATOMIC(atomicXor##scope, update, old ^ value)                                 \
-  HIP_CPU_ATOMIC(atomicInc##scope, update, old >= value ? 0 : old + 1)                  \
-  HIP_CPU_ATOMIC(atomicDec##scope, update, old == 0 || old > value ? value : old - 1)   \
-  template <typename T, typename V = hip_cpu::Value<T>>                                 \
-  V atomicCAS##scope(T* address, hip_cpu::Value<T> expected, hip_cpu::Value<T> value) { \
-    return hip_cpu::update(                                                             \
-        address, [&](V old) { return old == expected ? value : old; },                  \
-        hip_cpu::AtomicKind::compare);                                                  \
+#define HIP_CPU_ATOMICS(suffix, scope)                                                        \
+  HIP_CPU_ATOMIC(atomicSub##suffix, scope, update, hip_cpu::wrapping(old) - value)            \
+  HIP_CPU_ATOMIC(atomicExch##suffix, scope, exchange, value)                                  \
+  HIP_CPU_ATOMIC(atomicMin##suffix, scope, update, value < old ? value : old)                 \
+  HIP_CPU_ATOMIC(atomicMax##suffix, scope, update, old < value ? value : old)                 \
+  HIP_CPU_ATOMIC(atomicAnd##suffix, scope, update, (old & value))                             \
+  HIP_CPU_ATOMIC(atomicOr##suffix, scope, update, old | value)                                \
+  HIP_CPU_ATOMIC(atomicXor##suffix, scope, update, old ^ value)                               \
+  HIP_CPU_ATOMIC(atomicInc##suffix, scope, update, old >= value ? 0 : old + 1)                \
+  HIP_CPU_ATOMIC(atomicDec##suffix, scope, update, old == 0 || old > value ? value : old - 1) \
+  template <typename T, typename V = hip_cpu::Value<T>>                                       \
+  V atomicAdd##suffix(T* address, hip_cpu::Value<T> value) {                                  \
+    return hip_cpu::add(address, value, hip_cpu::Scope::scope);                               \
+  }                                                                                           \
+  template <typename T, typename V = hip_cpu::Value<T>>                                       \
+  V atomicCAS##suffix(T* address, hip_cpu::Value<T> expected, hip_cpu::Value<T> value) {      \
+    return hip_cpu::update(address, [&](V old) { return old == expected ? value : old; },     \
+                           {hip_cpu::AtomicKind::compare, hip_cpu::Scope::scope});            \
   }
 
-HIP_CPU_ATOMICS()
-HIP_CPU_ATOMICS(_block)
-HIP_CPU_ATOMICS(_system)
-HIP_CPU_ATOMIC(unsafeAtomicAdd, update, old + value)
-HIP_CPU_ATOMIC(safeAtomicAdd, update, old + value)
+HIP_CPU_ATOMICS(, device)
+HIP_CPU_ATOMICS(_block, block)
+HIP_CPU_ATOMICS(_system, system)
+HIP_CPU_ATOMIC(unsafeAtomicAdd, device, update, old + value)
+HIP_CPU_ATOMIC(safeAtomicAdd, device, update, old + value)
 #undef HIP_CPU_ATOMICS
 #undef HIP_CPU_ATOMIC
 
@@ -108,5 +128,5 @@ inline void __threadfence() {
   hip_cpu::fence(hip_cpu::Scope::device);
 }
 inline void __threadfence_system() {
-  hip_cpu::fence(hip_cpu::Scope::device);
+  hip_cpu::fence(hip_cpu::Scope::system);
 }

@@ -79,7 +79,8 @@ inline hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, 
 }
 inline hipError_t hipMemcpyWithStream(void* to, const void* from, std::size_t bytes,
                                       hipMemcpyKind kind, hipStream_t stream) {
-  return hip_cpu::copy({to, bytes, bytes, 1}, {from, bytes, bytes, 1}, kind, stream, true);
+  const hipError_t status = hipMemcpyAsync(to, from, bytes, kind, stream);
+  return status != hipSuccess ? status : hipStreamSynchronize(stream);
 }
 inline hipError_t hipMemcpyHtoD(void* to, const void* from, std::size_t bytes) {
   return hipMemcpy(to, from, bytes, hipMemcpyHostToDevice);

@@ -24,6 +24,15 @@ HIP_CPU_CORE void opt_in(const void* kernel, std::size_t bytes);
 // The dynamic bytes that a kernel opted in to, or 0.
 HIP_CPU_CORE std::size_t opt_in_of(const void* kernel);
 
+// Only an observer knows a kernel's static arrays.
+template <typename Kernel>
+std::size_t static_bytes_of([[maybe_unused]] Kernel* kernel) {
+  if constexpr (observed) {
+    return observer::static_shared_bytes(reinterpret_cast<const void*>(kernel));
+  }
+  return 0;
+}
+
 }  // namespace hip_cpu
 
 template <typename Kernel>
@@ -31,8 +40,10 @@ hipError_t hipFuncSetAttribute(Kernel* kernel, hipFuncAttribute attribute, int v
   using namespace hip_cpu;
   if (kernel == nullptr) return misuse(hipErrorInvalidDeviceFunction, "its kernel is null");
   if (attribute != hipFuncAttributeMaxDynamicSharedMemorySize) return hipSuccess;
-  if (value < 0 || std::size_t(value) > model().opt_in_bytes) {
-    return misuse(hipErrorInvalidValue, "it asks for " + std::to_string(value) +
+  const std::size_t fixed = static_bytes_of(kernel);
+  if (value < 0 || std::size_t(value) + fixed > model().opt_in_bytes) {
+    const std::string more = fixed > 0 ? " dynamic and " + std::to_string(fixed) + " static" : "";
+    return misuse(hipErrorInvalidValue, "it asks for " + std::to_string(value) + more +
                                             " bytes of shared memory, and this GPU gives a block " +
                                             std::to_string(model().opt_in_bytes));
   }
@@ -44,7 +55,9 @@ template <typename Kernel>
 hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, Kernel* kernel) {
   const std::size_t opted_in = hip_cpu::opt_in_of(reinterpret_cast<const void*>(kernel));
   hipFuncAttributes found;
-  found.maxDynamicSharedSizeBytes = int(opted_in > 0 ? opted_in : hip_cpu::model().shared_bytes);
+  found.sharedSizeBytes = hip_cpu::static_bytes_of(kernel);
+  found.maxDynamicSharedSizeBytes =
+      int(opted_in > 0 ? opted_in : hip_cpu::model().shared_bytes - found.sharedSizeBytes);
   return hip_cpu::answer(attributes, found);
 }
 

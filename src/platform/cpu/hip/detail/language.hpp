@@ -33,17 +33,26 @@ struct dim3 {
   constexpr operator uint3() const { return {x, y, z}; }
 };
 
-// Only the core sets them. Reading a constant also costs an observed program nothing.
-#if defined(HIP_CPU_OBSERVED) && !defined(HIP_CPU_BUILDING_CORE)
-extern const uint3 threadIdx, blockIdx, blockDim, gridDim;
-#else
-[[gnu::used]] inline HIP_CPU_PER_LAUNCH uint3 threadIdx, blockIdx, blockDim, gridDim;
-#endif
-
 #ifndef HIP_CPU_LANES
 #define HIP_CPU_LANES ::hip_cpu::models[0].lanes
 #endif
-inline constexpr int warpSize = HIP_CPU_LANES;
+
+// Only the core sets these. Reading a constant also costs an observed program nothing.
+#if defined(HIP_CPU_OBSERVED) && !defined(HIP_CPU_BUILDING_CORE)
+[[gnu::tls_model("initial-exec")]] extern const __thread uint3 threadIdx, blockIdx, blockDim,
+    gridDim;
+#else
+[[gnu::used]] inline __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
+#endif
+
+// nvcc and current ROCm take it in no constant expression, and an observer can hold to that.
+#if defined(HIP_CPU_BUILDING_CORE)
+[[gnu::used]] inline int warpSize = HIP_CPU_LANES;
+#elif defined(HIP_CPU_OBSERVED) && !defined(HIP_CPU_CONSTANT_WARP_SIZE)
+extern const int warpSize;
+#else
+static constexpr int warpSize = HIP_CPU_LANES;
+#endif
 
 // Older samples spell them so.
 #define hipThreadIdx_x threadIdx.x
@@ -61,13 +70,32 @@ inline constexpr int warpSize = HIP_CPU_LANES;
 
 namespace hip_cpu {
 
-inline HIP_CPU_PER_LAUNCH void* dynamic_shared_memory = nullptr;
+inline thread_local void* dynamic_shared_memory = nullptr;
+
+// One T for the block, as if a __shared__ variable had been declared here.
+#ifdef HIP_CPU_OBSERVED
+template <typename T>
+T& private_shared();
+#else
+template <typename T>
+T& private_shared() {
+  __shared__ T storage;
+  return storage;
+}
+#endif
 
 // Waits for the block, and returns how many of its threads came with a true `vote`.
 HIP_CPU_CORE unsigned barrier(bool vote);
 // Lets the block's other threads run first.
 HIP_CPU_CORE void yield();
 [[noreturn]] HIP_CPU_CORE void cannot_model(const char* feature);
+
+// A kernel has broken a rule of the function that it called.
+[[noreturn]] inline void misused([[maybe_unused]] const char* reason,
+                                 [[maybe_unused]] const char* remedy) {
+  if constexpr (observed) observer::kernel_misuses(reason, remedy);
+  __builtin_trap();
+}
 
 }  // namespace hip_cpu
 

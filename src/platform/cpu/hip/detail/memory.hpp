@@ -79,8 +79,10 @@ hipError_t hipMalloc(T** pointer, std::size_t bytes) {
 }
 template <typename T>
 hipError_t hipMallocAsync(T** pointer, std::size_t bytes, hipStream_t stream) {
-  const hipError_t status = hip_cpu::enqueue(stream);
-  return status != hipSuccess ? status : hipMalloc(pointer, bytes);
+  if (const hipError_t status = hip_cpu::enqueue(stream)) return status;
+  if (const hipError_t status = hipMalloc(pointer, bytes)) return status;
+  if constexpr (hip_cpu::observed) hip_cpu::observer::changes_in_stream(*pointer);
+  return hipSuccess;
 }
 template <typename T>
 hipError_t hipMallocPitch(T** pointer, std::size_t* pitch, std::size_t width, std::size_t height) {
@@ -97,8 +99,9 @@ inline hipError_t hipFree(void* pointer) {
   return hip_cpu::release(pointer, hip_cpu::Memory::device);
 }
 inline hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
-  const hipError_t status = hip_cpu::enqueue(stream);
-  return status != hipSuccess ? status : hip_cpu::release(pointer, hip_cpu::Memory::device);
+  if (const hipError_t status = hip_cpu::enqueue(stream)) return status;
+  if constexpr (hip_cpu::observed) hip_cpu::observer::changes_in_stream(pointer);
+  return hip_cpu::release(pointer, hip_cpu::Memory::device);
 }
 
 template <typename T>

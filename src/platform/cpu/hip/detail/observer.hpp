@@ -8,14 +8,10 @@
 
 #include <hip/detail/models.hpp>
 
-// HIP_CPU_PER_LAUNCH: each host thread runs a launch of its own, unless an observer makes them
-// take turns.
 #ifdef HIP_CPU_OBSERVED
 #define HIP_CPU_CORE
-#define HIP_CPU_PER_LAUNCH
 #else
 #define HIP_CPU_CORE inline
-#define HIP_CPU_PER_LAUNCH thread_local
 #endif
 
 namespace hip_cpu {
@@ -34,8 +30,14 @@ struct Warp;
 using Lanes = std::uint64_t;  // A bit for each lane of a warp.
 
 enum class Memory { device, managed, pinned, registered, variable };
-enum class Scope { block, device };
-enum class AtomicKind : unsigned char { update, exchange, compare };
+enum class Scope : unsigned char { thread, block, device, system };
+enum class AtomicKind : unsigned char { update, exchange, compare, load, store };
+
+struct Atomic {
+  AtomicKind kind;
+  Scope scope = Scope::device;
+  bool acquires = false, releases = false;
+};
 
 namespace observer {
 
@@ -47,41 +49,50 @@ void call_misused(const std::string& reason, const char* remedy);
 void* allocate(std::size_t bytes, Memory kind);
 void adopted(const void* start, std::size_t bytes, Memory kind);
 void released(const void* start);
+// The allocation begins or ends in the order of the stream that last got work.
+void changes_in_stream(const void* start);
 // The size of the device variable or host allocation that starts there, or 0 if it knows of none.
 std::size_t variable_bytes(const void* start);
 std::size_t host_bytes(const void* start);
+std::size_t static_shared_bytes(const void* kernel);
 
 // A null stream is the default one, and a null `from` a fill.
 void work_enqueued(const Stream* stream);
-void copied(void* to, const void* from, std::size_t bytes, bool host_waits);
+void copied(void* to, const void* from, std::size_t bytes);
 void host_function_runs(bool running);
 void event_recorded(const Event* event);
+void event_timed(const Event* event);
 void stream_waits(const Event* event);
 void host_waits(const Stream* stream);
 void host_waits(const Event* event);
 void host_waits();
 
 void launch_refused(const Launch& launch, const std::string& reason, const std::string& remedy);
-void launch_begins(const Launch& launch);
-void launch_ends(bool completed);
-void block_begins();
-void block_ends();
+// The observer runs the blocks, and chooses which to watch. Returns a hipError_t.
+int run_blocks(const Launch& launch);
 
+// These come from watched blocks only.
 void thread_runs(unsigned thread, const char* stack, std::size_t stack_bytes);
-void thread_pauses(bool returned);
-void thread_spins();
+void thread_pauses(bool at_barrier, bool returned, bool yields);
 void warp_pauses();
 void barrier_opens();
-
 // Negative if thread `a` is at an earlier point of the program than `b`, and 0 if at the same.
 int compare_progress(unsigned a, unsigned b);
-void lanes_synchronise(const Warp& warp, Lanes lanes);
-void lane_not_in_mask(Lanes mask);
+void lane_comes(Lanes mask, bool narrow, std::uint64_t offers);
+void lanes_meet(const Warp& warp, Lanes lanes);
 void lanes_never_arrive(const Warp& warp, unsigned waiting_lane, Lanes missing);
-void shuffle_reads_absent_lane(unsigned lane);
 
-void atomic(const void* address, std::size_t bytes, AtomicKind kind);
-void fence(Scope scope);
+// These come from any block.
+[[noreturn]] void kernel_misuses(const char* reason, const char* remedy);
+void shuffle_reads(unsigned lane, bool present, std::uint64_t bits);
+void atomic(const void* address, std::size_t bytes, Atomic how);
+void atomic_changed_memory();
+void fence(Scope scope, bool acquires, bool releases);
+void copy_begins(void* to, const void* from, std::size_t bytes, std::size_t zeros_after,
+                 const void* queue);
+void copies_committed(const void* queue);
+void copies_awaited(const void* queue, std::size_t batches_left);
+bool all_copies_awaited(const void* queue);
 
 }  // namespace observer
 

@@ -6,33 +6,9 @@
 #include <type_traits>
 
 #include <hip/detail/language.hpp>
+#include <hip/detail/party.hpp>
 
 namespace hip_cpu {
-
-enum class WarpCall { synchronise, shuffle, vote, gather };
-
-// Who meets: the lanes that a mask names, or else those that reach the call together.
-struct Party {
-  Lanes mask;
-  bool masked;
-  int line;  // Of a call without a mask. Lanes at an earlier line go first.
-};
-
-constexpr Party named(Lanes mask) {
-  return {mask, true, 0};
-}
-constexpr Party converged(int line) {
-  return {0, false, line};
-}
-
-inline constexpr Lanes whole_warp = ~Lanes{0};
-
-HIP_CPU_CORE unsigned own_lane();
-HIP_CPU_CORE void synchronise_lanes(Lanes mask, bool skip_returned);
-HIP_CPU_CORE std::uint64_t shuffle_bits(const Party& party, std::uint64_t bits, unsigned lane);
-HIP_CPU_CORE Lanes vote(const Party& party, bool yes);
-// Fills in the value of each lane that met, and returns those lanes.
-HIP_CPU_CORE Lanes gather(const Party& party, std::uint64_t bits, std::uint64_t* of_lane);
 
 template <typename T>
 T shuffle(const Party& party, T value, unsigned lane) {
@@ -89,7 +65,7 @@ Lanes match_all(const Party& party, T value, int* all_same) {
 }
 
 template <typename T, typename Combine>
-T reduce_lanes(Lanes mask, T value, Combine combine) {
+T reduce_lanes(Mask mask, T value, Combine combine) {
   std::uint64_t of_lane[most_lanes];
   Lanes others = gather(named(mask), static_cast<std::uint64_t>(value), of_lane);
   for (others ^= Lanes{1} << own_lane(); others != 0; others &= others - 1) {
@@ -99,7 +75,7 @@ T reduce_lanes(Lanes mask, T value, Combine combine) {
 }
 
 // CUDA's masks have 32 bits, and HIP's 64.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) && !defined(__HIP_PLATFORM_AMD__)
 using Ballot = unsigned;
 #else
 using Ballot = unsigned long long;
@@ -110,11 +86,11 @@ using Ballot = unsigned long long;
 #define HIP_CPU_SHUFFLE(name, Operand, lane_of)                                         \
   template <typename T>                                                                 \
   T name(T value, Operand operand, int width = warpSize, int line = __builtin_LINE()) { \
-    return hip_cpu::shuffle(hip_cpu::converged(line), value,                            \
+    return hip_cpu::shuffle(hip_cpu::unmasked(line), value,                             \
                             hip_cpu::lane_of(operand, hip_cpu::segment(width)));        \
   }                                                                                     \
   template <typename T>                                                                 \
-  T name##_sync(hip_cpu::Lanes mask, T value, Operand operand, int width = warpSize) {  \
+  T name##_sync(hip_cpu::Mask mask, T value, Operand operand, int width = warpSize) {   \
     return hip_cpu::shuffle(hip_cpu::named(mask), value,                                \
                             hip_cpu::lane_of(operand, hip_cpu::segment(width)));        \
   }
@@ -126,10 +102,10 @@ HIP_CPU_SHUFFLE(__shfl_xor, int, lane_xor)
 
 #define HIP_CPU_VOTE(Result, name, result)                         \
   inline Result name(int predicate, int line = __builtin_LINE()) { \
-    const hip_cpu::Party party = hip_cpu::converged(line);         \
+    const hip_cpu::Party party = hip_cpu::unmasked(line);          \
     return static_cast<Result>(result);                            \
   }                                                                \
-  inline Result name##_sync(hip_cpu::Lanes mask, int predicate) {  \
+  inline Result name##_sync(hip_cpu::Mask mask, int predicate) {   \
     const hip_cpu::Party party = hip_cpu::named(mask);             \
     return static_cast<Result>(result);                            \
   }
@@ -141,7 +117,7 @@ HIP_CPU_VOTE(int, __uni, hip_cpu::match(party, predicate != 0) == hip_cpu::vote(
 
 #define HIP_CPU_REDUCE(name, combined)                                               \
   template <typename T, typename = std::enable_if_t<std::is_integral_v<T>>>          \
-  T __reduce_##name##_sync(hip_cpu::Lanes mask, T value) {                           \
+  T __reduce_##name##_sync(hip_cpu::Mask mask, T value) {                            \
     return hip_cpu::reduce_lanes(mask, value, [](T a, T b) { return T(combined); }); \
   }
 HIP_CPU_REDUCE(add, a + b)
@@ -153,32 +129,31 @@ HIP_CPU_REDUCE(xor, a ^ b)
 #undef HIP_CPU_REDUCE
 
 template <typename T>
-hip_cpu::Ballot __match_any_sync(hip_cpu::Lanes mask, T value) {
+hip_cpu::Ballot __match_any_sync(hip_cpu::Mask mask, T value) {
   return static_cast<hip_cpu::Ballot>(hip_cpu::match(hip_cpu::named(mask), value));
 }
 template <typename T>
-hip_cpu::Ballot __match_all_sync(hip_cpu::Lanes mask, T value, int* all_same) {
+hip_cpu::Ballot __match_all_sync(hip_cpu::Mask mask, T value, int* all_same) {
   return static_cast<hip_cpu::Ballot>(hip_cpu::match_all(hip_cpu::named(mask), value, all_same));
 }
 template <typename T>
 hip_cpu::Ballot __match_any(T value, int line = __builtin_LINE()) {
-  return static_cast<hip_cpu::Ballot>(hip_cpu::match(hip_cpu::converged(line), value));
+  return static_cast<hip_cpu::Ballot>(hip_cpu::match(hip_cpu::unmasked(line), value));
 }
 template <typename T>
 hip_cpu::Ballot __match_all(T value, int* all_same, int line = __builtin_LINE()) {
-  return static_cast<hip_cpu::Ballot>(
-      hip_cpu::match_all(hip_cpu::converged(line), value, all_same));
+  return static_cast<hip_cpu::Ballot>(hip_cpu::match_all(hip_cpu::unmasked(line), value, all_same));
 }
 
 inline hip_cpu::Ballot __activemask(int line = __builtin_LINE()) {
-  return __ballot(1, line);
+  return static_cast<hip_cpu::Ballot>(hip_cpu::vote(hip_cpu::converged(line), true));
 }
 inline unsigned __lane_id() {
   return hip_cpu::own_lane();
 }
-inline void __syncwarp(hip_cpu::Lanes mask) {
-  hip_cpu::synchronise_lanes(mask, false);
+inline void __syncwarp(hip_cpu::Mask mask) {
+  hip_cpu::synchronise_lanes(hip_cpu::named(mask));
 }
 inline void __syncwarp() {
-  hip_cpu::synchronise_lanes(hip_cpu::whole_warp, true);
+  hip_cpu::synchronise_lanes({hip_cpu::Party::Kind::everyone});
 }

@@ -1,0 +1,53 @@
+// Which regions a launch reads and writes, and where the results of left-out work have spread.
+#pragma once
+
+#include <vector>
+
+#include "analysis.hpp"
+
+namespace checker {
+
+class Effects : public Analysis {
+ public:
+  using Analysis::Analysis;
+
+  void launch_begins() { touched.clear(); }
+
+  void access(const Access& access) {
+    Region& region = *access.region;
+    const bool reads = access.reads();
+    const bool writes = access.action != Action::load;
+    if ((reads && region.read_in != running.launch_number) ||
+        (writes && region.written_in != running.launch_number)) {
+      note(region, reads, writes);
+    }
+  }
+
+  void host_access(const Access& access) { transfer(access); }
+  void transfer(const Access& access) {
+    Region& region = *access.region;
+    if (access.action == Action::load) {
+      host_saw_stale |= region.stale;
+      return;
+    }
+    ++region.version;
+    region.stale = (region.stale && access.bytes < region.span.bytes) ||
+                   (access.source != nullptr && access.source->region->stale);
+  }
+
+  std::vector<Region*> touched;  // By the watched blocks of this launch, but for shared memory.
+  bool host_saw_stale = false;
+
+ private:
+  [[gnu::noinline]] void note(Region& region, bool reads, bool writes) {
+    const std::uint64_t now = running.launch_number;
+    if (region.read_in != now && region.written_in != now && !region.shared()) {
+      touched.push_back(&region);
+    }
+    if (reads) region.read_in = now;
+    if (writes) region.written_in = now;
+    context.in_doubt |= reads && region.stale;
+  }
+};
+
+}  // namespace checker

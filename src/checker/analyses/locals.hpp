@@ -1,0 +1,233 @@
+// A thread's own variables: one that is read before it has a value, and a pointer that runs off
+// one. It also finds the use of garbage that a copy has carried along.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis.hpp"
+
+namespace checker {
+
+class Locals : public Analysis {
+ public:
+  using Analysis::Analysis;
+
+  void launch_begins() {
+    context.garbage.launch_begins();
+    for (unsigned i = 0; i < running.thread_count; ++i) {
+      if (!threads_[i].variables.empty()) threads_[i] = {};  // An earlier launch was stopped.
+    }
+  }
+
+  void local_declared(const Local& local) {
+    Stack& stack = threads_[running.number];
+    auto known = std::find_if(stack.variables.rbegin(), stack.variables.rend(),
+                              [&](const Variable& v) { return v.span.start == local.span.start; });
+    if (known == stack.variables.rend()) {
+      stack.variables.push_back({local, running.thread->frames.size() - loops_in_function()});
+      running.thread->has_locals = true;
+      for (const Span pad : {local.pad, local.other_pad}) mark(pad, Mark::pad);
+    } else if (local.only_if_new) {
+      return;
+    }
+    if (!local.unset) return;
+    mark(local.span, Mark::unset);
+    const std::uint32_t word = origin_of(local).word;
+    for (Address at = local.span.start; at < local.span.end(); ++at) {
+      *pointer_to(at) = Garbage::byte_of(word, at);
+    }
+  }
+
+  void function_returns() {
+    std::vector<Variable>& variables = threads_[running.number].variables;
+    for (; !variables.empty() && variables.back().depth > running.thread->frames.size();
+         variables.pop_back()) {
+      const Variable& last = variables.back();
+      for (const Span span : {last.span, last.pad, last.other_pad}) mark(span, Mark::none);
+    }
+    running.thread->has_locals = !variables.empty();
+  }
+
+  void local_access(Address instruction, Span touched, Form form) {
+    const std::vector<Mark>& marks = threads_[running.number].marks;
+    const std::size_t last = running.stack.end() - 1 - touched.start;
+    const auto marked = [&](std::size_t i) { return i < marks.size() && marks[i] != Mark::none; };
+    if (marked(last) || marked(last - (touched.bytes - 1)) || touched.bytes > 16) {
+      judge({form, sites.enter(running.thread->site(), instruction), touched.start, touched.bytes,
+             nullptr});
+    } else if (context.garbage.travels && form.action == Action::load) {
+      look_for_garbage(sites.enter(running.thread->site(), instruction), touched, form);
+    }
+  }
+
+  void access(const Access& access) {
+    if (context.garbage.travels && access.reads()) {
+      look_for_garbage(access.site, access.span(), access);
+    }
+  }
+
+  // A lane may offer a shuffle what it never set, so long as no lane reads it.
+  void lane_comes(hip_cpu::Lanes /*mask*/, bool /*narrow*/, std::uint64_t offers) {
+    const auto offered = std::find_if(reads_.rbegin(), reads_.rend(), [&](const Read& read) {
+      return offers != 0 && std::memcmp(&read.value, &offers, read.bytes) == 0;
+    });
+    if (offered == reads_.rend()) return;
+    if (auto* origin = context.garbage.origin_of(std::uint32_t(offers))) origin->shuffled = true;
+    reads_.erase(std::next(offered).base());
+  }
+  void shuffle_reads(unsigned /*lane*/, bool /*present*/, std::uint64_t bits) {
+    const Garbage::Origin* const origin = context.garbage.origin_of(std::uint32_t(bits));
+    if (origin != nullptr && origin->shuffled) report(running.thread->site(), origin->local, 0);
+  }
+
+  void thread_pauses(bool /*at_barrier*/) { report_reads(); }
+  void stray_access(const Access& /*access*/) { report_reads(); }
+  void misaligned_access(const Access& /*access*/, std::size_t /*alignment*/) { report_reads(); }
+  void thread_crashes() { report_reads(); }
+  void launch_ends() { report_reads(); }
+
+ private:
+  enum class Mark : unsigned char { none, unset, pad };
+
+  struct Variable : Local {
+    std::size_t depth;  // Of its function's frame.
+  };
+  struct Stack {
+    std::vector<Variable> variables;
+    std::vector<Mark> marks;  // For each byte, from the stack's top down.
+  };
+  struct Read {
+    Site site;
+    const char* name;
+    std::uint64_t value;
+    std::size_t bytes;
+    Moment moment;
+  };
+
+  [[nodiscard]] std::size_t loops_in_function() const {
+    const std::vector<Frame>& frames = running.thread->frames;
+    return std::find_if(frames.rbegin(), frames.rend(),
+                        [](const Frame& f) { return f.loop == 0; }) -
+           frames.rbegin();
+  }
+
+  Garbage::Origin& origin_of(const Local& local) {
+    Garbage::Origin& origin = context.garbage.origin(address_of(local.name));
+    origin.local = local.name;
+    return origin;
+  }
+
+  Mark* marks_of(Span span) {
+    std::vector<Mark>& marks = threads_[running.number].marks;
+    marks.resize(std::max(marks.size(), running.stack.end() - span.start));
+    return &marks[running.stack.end() - span.end()];
+  }
+
+  void mark(Span span, Mark mark) {
+    if (span.bytes > 0) std::fill_n(marks_of(span), span.bytes, mark);
+  }
+
+  // The variable that holds an address, or else the one that it has most likely run off.
+  const Variable& variable_near(Address address) {
+    const auto distance = [&](const Variable& v) {
+      return v.span.holds(address)     ? 0
+             : address >= v.span.end() ? address - v.span.end() + 1
+                                       : 4 * (v.span.start - address);
+    };
+    const std::vector<Variable>& all = threads_[running.number].variables;
+    return *std::min_element(all.begin(), all.end(), [&](const Variable& a, const Variable& b) {
+      return distance(a) < distance(b);
+    });
+  }
+
+  [[gnu::noinline]] void judge(const Access& access) {
+    if (!running.stack.holds(access.address, access.bytes)) return;
+    Mark* const marks = marks_of(access.span());
+    const auto count = [&](Mark mark) {
+      return std::size_t(std::count(marks, marks + access.bytes, mark));
+    };
+    if (const std::size_t in_pad = count(Mark::pad)) {
+      const Variable& near = variable_near(access.address);
+      const bool clears_pad = in_pad == access.bytes && in_pad == near.pad.bytes;
+      if (!clears_pad) report_overrun(access, near);
+    } else if (access.action == Action::store) {
+      std::fill_n(marks, access.bytes, Mark::none);
+    } else if (count(Mark::unset) > 0) {
+      judge_unset(access, marks);
+    }
+  }
+
+  void judge_unset(const Access& access, const Mark* marks) {
+    const Variable& variable = variable_near(access.address);
+    Garbage::Origin& origin = origin_of(variable);
+    for (std::size_t i = 0; i < access.bytes; ++i) {
+      const Address at = access.address + i;
+      const bool unset = marks[access.bytes - 1 - i] == Mark::unset;
+      // A store that no hook saw has changed the filling.
+      if (unset && *pointer_to(at) != Garbage::byte_of(origin.word, at) && !access.is_range) return;
+    }
+    if (access.is_range || sites.place(access.site).copies) {
+      context.garbage.travels = origin.copied = true;
+      return;
+    }
+    const bool noted = std::any_of(reads_.begin(), reads_.end(),
+                                   [&](const Read& read) { return read.site == access.site; });
+    if (noted || reported_.count(access.site) > 0) return;
+    Read read{access.site, variable.name, 0, std::min<std::size_t>(access.bytes, 8),
+              running.moment};
+    std::memcpy(&read.value, pointer_to(access.address), read.bytes);
+    reads_.push_back(read);
+  }
+
+  [[gnu::noinline]] void look_for_garbage(Site site, Span bytes, Form form) {
+    if (form.is_range || bytes.bytes < 4) return;
+    for (Address at = bytes.start; at < bytes.end(); at += 4) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, pointer_to(at), sizeof word);
+      Garbage::Origin* const origin = context.garbage.origin_of(word);
+      if (origin == nullptr || !origin->copied) continue;
+      if (sites.place(site).copies || (sites.place(site).foreign && form.action == Action::load))
+        return;
+      if (!origin->read) return report(site, origin->local, 0);
+      const bool shared = origin->read->kind.find("shared") != std::string::npos;
+      if (!context.findings.blames(origin->read->line, shared)) context.report(*origin->read);
+      origin->copied = false;
+    }
+  }
+
+  void report_reads() {
+    for (const Read& read : reads_) report(read.site, read.name, read.moment);
+    reads_.clear();
+  }
+
+  [[gnu::cold]] void report(Site site, const char* name, Moment moment) {
+    if (!reported_.insert(site).second) return;
+    context.report({sites.line(site),
+                    "uninitialised read of a local variable",
+                    {running.who() + " uses '" + name + "' before it has a value"},
+                    "a local variable starts as garbage: give it a value where it is declared",
+                    moment});
+  }
+
+  [[noreturn, gnu::cold]] void report_overrun(Access access, const Variable& variable) {
+    Region region{Region::Kind::device, variable.span,
+                  std::string("local array '") + variable.name + "'"};
+    access.region = &region;
+    context.stop(
+        {sites.line(access.site),
+         "array index out of bounds",
+         {access.describe(running.who()) + ", which has " + counted(variable.span.bytes, "byte")},
+         "enlarge the array or mend the index"});
+  }
+
+  std::array<Stack, hip_cpu::most_threads> threads_;
+  std::vector<Read> reads_;  // Of unset variables, by the thread that runs.
+  std::set<Site> reported_;
+};
+
+}  // namespace checker

@@ -1,0 +1,159 @@
+// Tells a poll from a race by what the thread does. A volatile load that nothing orders after a
+// store is shown the old value for a while, as a GPU might show it. A poll keeps coming back, and
+// leaves its loop as soon as it sees the new value. Anything else is a race.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "../model/order.hpp"
+
+namespace checker {
+
+class Polling {
+ public:
+  Polling(Running& now, Order& order) : running(now), order_(order) {}
+
+  void launch_begins() {
+    if (!before_.empty()) before_ = {};
+  }
+  void block_begins() { threads_.clear(); }
+
+  // Before a store that a volatile load may be waiting for.
+  void remember(const Access& store) {
+    if (store.bytes > sizeof(Value)) return;
+    if (before_.size() > most_remembered) before_.clear();
+    const Value value = value_at(store.span());
+    const auto [found, is_new] = before_.try_emplace(store.address);
+    Before& before = found->second;
+    const bool passed = before.block == order_.serial() ? before.clock < order_.clock.phase_start()
+                                                        : store.region->shared();
+    if (is_new || passed) before = {value, value, order_.serial(), order_.clock.now()};
+    before.latest = value;
+  }
+
+  // For a volatile load that is sure of what it sees.
+  void sees_truly(const Access& load) {
+    const auto found = before_.empty() ? before_.end() : before_.find(load.address);
+    if (found != before_.end() && load.bytes <= sizeof(Value)) {
+      found->second.oldest = value_at(load.span());
+    }
+  }
+
+  // For a volatile load that may race. Returns whether it is shown an old value.
+  bool tests(const Access& load) {
+    if (load.bytes > sizeof(Value)) return false;
+    threads_.resize(running.thread_count);
+    Waiter& waiter = threads_[running.number];
+    const Value value = value_at(load.span());
+    const auto [found, is_new] = waiter.watches.try_emplace(load.address);
+    Watch& watch = found->second;
+    if (is_new) watch.value = old_value(load, value);
+    if (watch.proved && watch.value == value) order_.polls.insert(load.site);
+    if (watch.proved && watch.value != value) watch = {watch.value};
+    watch.sites.insert(load.site);
+    const Moment previous = std::exchange(watch.moment, running.moment);
+    if (watch.value == value) {
+      ++watch.loads;
+      waiter.loads_since_news += watch.waited ? 1 : 0;
+      return false;
+    }
+    if (!watch.waited && ++watch.loads <= patience) {
+      shown_ = load.span();
+      true_value_ = value;
+      std::memcpy(pointer_to(shown_.start), &watch.value, shown_.bytes);
+      return true;
+    }
+    watch.value = value;
+    watch.waited = waiter.has_news = true;
+    waiter.loads_since_news = 0;
+    waiter.depth = depth_of_loop_since(previous);
+    return false;
+  }
+
+  // Before anything else can look at the memory.
+  void put_back() {
+    if (shown_.bytes == 0) return;
+    std::memcpy(pointer_to(shown_.start), &true_value_, std::exchange(shown_.bytes, 0));
+  }
+
+  // When a loop has ended, or the thread is at a barrier or has returned.
+  void judge() {
+    if (threads_.empty()) return;
+    Waiter& waiter = threads_[running.number];
+    const bool still_in_loop = waiter.depth != 0 && waiter.depth <= running.thread->frames.size();
+    if (!waiter.has_news || still_in_loop) return;
+    waiter.has_news = false;
+    std::size_t loads_in_a_round = 0;
+    for (const auto& [address, watch] : waiter.watches) {
+      loads_in_a_round += watch.loads > 1 && !watch.proved ? watch.sites.size() : 0;
+    }
+    if (waiter.loads_since_news >= loads_in_a_round) return;
+    for (auto& [address, watch] : waiter.watches) {
+      watch.proved = watch.loads > 1;
+      if (watch.proved) order_.polls.insert(watch.sites.begin(), watch.sites.end());
+    }
+  }
+
+ private:
+  using Value = std::uint64_t;
+
+  // A loop that reads one place a fixed number of times passes for a poll only if it ends just
+  // then, so the number is one that nobody counts to.
+  static constexpr std::size_t patience = 42;
+  static constexpr std::size_t most_remembered = std::size_t{1} << 16;
+
+  struct Before {
+    Value oldest, latest;  // What the place held before its unordered stores, and before the last.
+    Serial block;
+    Clock clock;
+  };
+  struct Watch {
+    Value value = 0;  // That the thread last got.
+    std::size_t loads = 0;
+    bool waited = false, proved = false;
+    Moment moment = 0;
+    std::set<Site> sites = {};
+  };
+  struct Waiter {
+    std::map<Address, Watch> watches;
+    bool has_news = false;
+    std::size_t loads_since_news = 0, depth = 0;
+  };
+
+  static Value value_at(Span span) {
+    Value value = 0;
+    std::memcpy(&value, pointer_to(span.start), span.bytes);
+    return value;
+  }
+
+  [[nodiscard]] Value old_value(const Access& load, Value current) const {
+    const auto found = before_.find(load.address);
+    if (found == before_.end()) return current;
+    const Value mask = ~Value{0} >> 8 * (sizeof(Value) - load.bytes);
+    const Before& before = found->second;
+    return mask & ((before.oldest & mask) != current ? before.oldest : before.latest);
+  }
+
+  // Of the innermost loop that was running at that moment and still is, or 0.
+  [[nodiscard]] std::size_t depth_of_loop_since(Moment moment) const {
+    const std::vector<Frame>& frames = running.thread->frames;
+    return frames.rend() - std::find_if(frames.rbegin(), frames.rend(), [&](const Frame& frame) {
+             return frame.loop != 0 && frame.began <= moment;
+           });
+  }
+
+  Running& running;
+  Order& order_;
+  std::unordered_map<Address, Before> before_;
+  std::vector<Waiter> threads_;  // Empty until a load of this block is tested.
+  Span shown_;
+  Value true_value_ = 0;
+};
+
+}  // namespace checker

@@ -1,0 +1,59 @@
+// One load, store or atomic update.
+#pragma once
+
+#include <string>
+
+#include "findings.hpp"
+
+namespace checker {
+
+// An atomic load is a load. Every other atomic is an `update`.
+enum class Action : unsigned char { load, store, update };
+
+enum class Manner : unsigned char { plain, is_volatile, block_atomic, device_atomic };
+
+struct Form {
+  Action action;
+  Manner manner = Manner::plain;
+  bool is_range = false;  // A memcpy or a struct, which a GPU moves in several instructions.
+  hip_cpu::AtomicKind atomic = hip_cpu::AtomicKind::update;
+  bool acquires = false, releases = false;
+
+  [[nodiscard]] bool is_atomic() const { return manner >= Manner::block_atomic; }
+  [[nodiscard]] bool is_volatile_load() const {
+    return manner == Manner::is_volatile && action == Action::load;
+  }
+  [[nodiscard]] bool reads() const {
+    return action != Action::store && atomic != hip_cpu::AtomicKind::store;
+  }
+};
+
+inline const char* verb_for(Action action) {
+  return action == Action::load    ? "reads"
+         : action == Action::store ? "writes"
+                                   : "atomically updates";
+}
+
+struct Access : Form {
+  Site site;
+  Address address;
+  std::size_t bytes;
+  Region* region;
+  unsigned view = 0;               // Which extern array it came through.
+  const Access* source = nullptr;  // Of a memcpy from one region to another, on both its sides.
+
+  [[nodiscard]] std::size_t offset() const { return address - region->span.start; }
+  [[nodiscard]] Span span() const { return {address, bytes}; }
+
+  [[nodiscard, gnu::cold]] std::string place() const {
+    if (region == nullptr) return "an address that no device allocation holds";
+    return "offset " + std::to_string(static_cast<std::ptrdiff_t>(offset())) + " of " +
+           region->name;
+  }
+
+  [[nodiscard, gnu::cold]] std::string describe(const std::string& who) const {
+    return who + " " + verb_for(action) + " " + counted(bytes, "byte") + " at " + place();
+  }
+};
+
+}  // namespace checker

@@ -1,0 +1,34 @@
+// Addresses as numbers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace checker {
+
+using Address = std::uintptr_t;
+
+inline Address address_of(const volatile void* pointer) {
+  return reinterpret_cast<Address>(pointer);
+}
+
+template <typename T = char>
+T* pointer_to(Address address) {
+  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+struct Span {
+  Address start = 0;
+  std::size_t bytes = 0;
+
+  [[nodiscard]] Address end() const { return start + bytes; }
+  [[nodiscard]] bool holds(Address address) const { return address - start < bytes; }
+  [[nodiscard]] bool holds(Address address, std::size_t size) const {
+    return size <= bytes && address - start <= bytes - size;
+  }
+  [[nodiscard]] bool overlaps(Span other) const {
+    return start < other.end() && other.start < end();
+  }
+};
+
+}  // namespace checker

@@ -1,0 +1,58 @@
+// A struct may be copied with members that have no value, so long as nobody uses them. Such bytes
+// are filled with a word that names their origin, and that word travels with every copy.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "findings.hpp"
+
+namespace checker {
+
+class Garbage {
+ public:
+  struct Origin {
+    std::uint32_t word;
+    const char* local = nullptr;       // The variable's name,
+    std::optional<Finding> read = {};  // or else the copy that read unwritten memory.
+    bool copied = false, shuffled = false;
+  };
+
+  // `key` is the same for every thread that comes to one declaration or copy.
+  Origin& origin(Address key) {
+    const auto [found, is_new] = numbers_.try_emplace(key, origins_.size() % most);
+    if (is_new && origins_.size() < most) {
+      origins_.push_back({first_word + step * static_cast<std::uint32_t>(origins_.size())});
+    }
+    return origins_[found->second];
+  }
+
+  [[nodiscard]] Origin* origin_of(std::uint32_t word) {
+    const std::uint32_t number = (word - first_word) / step;
+    return number < origins_.size() && origins_[number].word == word ? &origins_[number] : nullptr;
+  }
+
+  static char byte_of(std::uint32_t word, Address address) {
+    return static_cast<char>(word >> address % 4 * 8);
+  }
+
+  void launch_begins() {
+    for (Origin& origin : origins_) origin = {origin.word, origin.local};
+    travels = false;
+  }
+
+  bool travels = false;  // Some has been copied in this launch.
+
+ private:
+  // As floats, the words are no numbers. As integers, a small sum does not turn one into another.
+  static constexpr std::uint32_t first_word = 0xFF81'8C31, step = 997;
+  static constexpr std::size_t most = 4000;
+
+  std::vector<Origin> origins_;
+  std::unordered_map<Address, std::size_t> numbers_;
+};
+
+}  // namespace checker

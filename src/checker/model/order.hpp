@@ -1,0 +1,262 @@
+// The memory model: every reason why two accesses to one byte, of which one writes, do not race.
+// The rules are numbered as in docs/checker.md.
+#pragma once
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "flags.hpp"
+
+namespace checker {
+
+class Order {
+ public:
+  explicit Order(Context& context) : context_(context), running(context.running) {}
+
+  void launch_begins() {
+    first_block_ = context_.streams.upcoming();
+    first_unsure_ = context_.streams.first_unsure(context_.streams.stream());
+    after_gap_ = 0;
+    if (!flags_.empty()) flags_ = {};
+  }
+
+  void block_begins() {
+    serial_ = context_.streams.next_serial();
+    clock.block_begins(context_.model);
+    threads_.clear();
+    block_knows_.clear();
+    all_fenced_until_ = 0;
+    unfenced_.assign(running.thread_count, 0);
+    signalled_ = false;
+  }
+
+  void unwatched_blocks_ran() { after_gap_ = context_.streams.upcoming(); }
+
+  [[nodiscard]] Touch touch_for(const Access& access) const {
+    return {serial_,
+            clock.now() & 0x7FFFFFF,
+            access.view & 0xF,
+            access.manner == Manner::is_volatile && has_fenced(),
+            access.site & 0xFFFFF,
+            running.number & 0x3FF,
+            static_cast<unsigned>(access.manner) & 3};
+  }
+
+  // Rule 1: a thread's own order, barriers, __syncwarp and streams. Nearly every pair ends here.
+  [[nodiscard, gnu::always_inline]] bool synchronised(const Touch& earlier, bool shared) const {
+    if (earlier.serial == serial_) {
+      return earlier.clock < clock.phase_start() || earlier.thread == running.number ||
+             (clock.now() != clock.phase_start() &&
+              clock.warp_of(earlier.thread) == clock.warp_of(running.number) &&
+              earlier.clock < clock.last_met(running.number, earlier.thread));
+    }
+    return earlier.serial < first_unsure_ || shared ||  // Each block has its own shared memory.
+           (earlier.serial < first_block_ &&
+            context_.streams.covers(context_.streams.stream(), earlier.serial));
+  }
+
+  // Rule 2: two atomics, if each one's scope holds the other's thread.
+  [[nodiscard]] bool both_atomic(const Touch& earlier, const Access& access) const {
+    const Manner least = earlier.serial == serial_ ? Manner::block_atomic : Manner::device_atomic;
+    return earlier.manner() >= least && access.manner >= least;
+  }
+
+  // Rule 3: a hand-off. The writer fences and then changes a flag. The reader sees the change and
+  // then fences. The scope of each of the four steps must hold both threads.
+  [[nodiscard]] bool handed_off(const Touch& earlier, const Access& access) const {
+    // The chain of hand-offs may have led through blocks that nobody watched.
+    if (signalled_ && earlier.serial >= first_block_ && earlier.serial < after_gap_) return true;
+    return knows(needs_no_fence(access),
+                 [&](const Sight& sight) { return tells_of(sight, earlier); });
+  }
+
+  // Whether a fence by this thread would make it a hand-off.
+  [[nodiscard]] bool lacks_readers_fence(const Touch& earlier) const {
+    return knows(true, [&](const Sight& sight) { return tells_of(sight, earlier); });
+  }
+
+  void fence(hip_cpu::Scope scope, bool acquires, bool releases) {
+    if (scope == hip_cpu::Scope::thread) return;
+    const bool wide = scope != hip_cpu::Scope::block;
+    if (acquires) acquire(own(), wide);
+    if (!releases) return;
+    own().fence = fence_now();
+    if (wide) own().wide_fence = own().fence;
+    if (wide) unfenced_[running.number] = 0;
+  }
+
+  // For an access that is atomic or volatile: it may see a flag, and it may change one.
+  void sees(const Access& access) {
+    signalled_ |= !access.region->shared();
+    const auto found =
+        flags_.empty() || !access.reads() ? flags_.end() : flags_.find(access.address);
+    if (found == flags_.end()) return;
+    const Flag& flag = found->second;
+    ThreadState sight;
+    ThreadState& into = access.acquires ? sight : own();
+    if (flag.last_block == serial_) into.seen_near.add(flag.passes_on_in_block);
+    if (flag.last_block == serial_) into.seen_near.add({&flag, flag.changes, serial_});
+    if (is_wide(access)) into.seen_far.add(flag.passes_on);
+    if (is_wide(access)) into.seen_far.add({&flag, flag.changes, 0});
+    own().knows.add(sight.seen_near);
+    own().knows.add(sight.seen_far);
+  }
+
+  void changes(const Access& access) {
+    if (!access.releases && !has_fenced() && all_fenced_until_ == 0) return;
+    const ThreadState& thread = own();
+    const Fence near = access.releases ? fence_now() : thread.fence;
+    const Fence far = !is_wide(access) ? Fence{} : access.releases ? near : thread.wide_fence;
+    Flag& flag = flags_[access.address];
+    ++flag.changes;
+    if (std::exchange(flag.last_block, serial_) != serial_) flag.passes_on_in_block.clear();
+    publish(flag, near, false);
+    publish(flag, far, true);
+    flag.publish(serial_, Flag::any_in_block, all_fenced_until_, is_wide(access));
+    const bool reaches_far = is_wide(access) && (far.thread != 0 || all_fenced_until_ != 0);
+    for (const Sights* known : {&thread.knows, &std::as_const(block_knows_)}) {
+      flag.passes_on_in_block.add(*known);
+      if (reaches_far) flag.passes_on.add(*known);
+    }
+  }
+
+  void stored_globally() { unfenced_[running.number] = 1; }
+
+  // Rule 4, first part: a volatile or atomic read of the data needs no fence before it.
+  static bool needs_no_fence(const Access& access) {
+    return access.manner != Manner::plain && access.reads();
+  }
+
+  // Rule 4, second part: a barrier after the flag was seen counts as the reader's fence. Threads
+  // may also each fence their own stores before it, and leave it to one of them to raise the flag.
+  void barrier_opens() {
+    clock.barrier_opens();
+    bool any_fenced = false;
+    for (ThreadState& thread : threads_) {
+      acquire(thread, true);
+      block_knows_.add(thread.knows);
+      thread.knows.clear();
+      any_fenced |= thread.wide_fence.thread != 0;
+    }
+    if (any_fenced && std::count(unfenced_.begin(), unfenced_.end(), 1) == 0) {
+      all_fenced_until_ = clock.phase_start();
+    }
+  }
+
+  void lanes_synchronise(const hip_cpu::Warp& warp, hip_cpu::Lanes lanes) {
+    clock.lanes_synchronise(warp, lanes, running.thread_count);
+    for (const auto list : {&ThreadState::knows, &ThreadState::seen_near, &ThreadState::seen_far}) {
+      Sights joined;
+      for (int pass = 0; pass < 2 && !threads_.empty(); ++pass) {
+        for (hip_cpu::Lanes left = lanes; left != 0; left &= left - 1) {
+          Sights& own = threads_[warp.first_thread + hip_cpu::first_of(left)].*list;
+          joined.add(own);
+          own = joined;
+        }
+      }
+    }
+  }
+
+  // Rule 5: the flag itself. A volatile store may follow a fence, as when it gives back a lock.
+  // And whoever has seen a flag's last change may read or reset it.
+  [[nodiscard]] bool is_flag(const Touch& earlier, Action earlier_action, const Access& access,
+                             bool is_lock) const {
+    const bool raises = access.action == Action::store && touch_for(access).fenced;
+    const bool raised = earlier_action == Action::store && earlier.fenced;
+    if (raised && (access.is_atomic() || (raises && is_lock))) return true;
+    if (raises && earlier.manner() >= Manner::block_atomic) return true;
+    const auto found = flags_.find(access.address);
+    const bool by_plain_read = !access.is_volatile_load() && !access.is_atomic();
+    return (earlier_action == Action::update || raised) && by_plain_read && found != flags_.end() &&
+           knows(true, [&](const Sight& sight) {
+             return sight.flag == &found->second && sight.changes + 1 >= sight.flag->changes;
+           });
+  }
+
+  // Rule 5, too: a volatile load may poll a flag, and an atomicCAS loop may begin with a plain
+  // load. Only what the thread does next shows either, so the sites are learnt as the program runs.
+  [[nodiscard]] bool waits_or_guesses(Site load, Manner writer) const {
+    return (writer != Manner::plain && polls.count(load) > 0) ||
+           (writer >= Manner::block_atomic && guesses.count(load) > 0);
+  }
+
+  // Rule 6: threads may all store the same value, unless two blocks index by threadIdx alone.
+  static bool stores_agree(bool same_value, bool ignores_block_index) {
+    return same_value && !ignores_block_index;
+  }
+
+  [[nodiscard]] Serial serial() const { return serial_; }
+  [[nodiscard]] Serial first_block() const { return first_block_; }
+  [[nodiscard]] bool has_hand_offs() const { return !threads_.empty(); }
+  [[nodiscard]] bool signalled() const { return signalled_; }
+
+  BlockClock clock;
+  std::set<Site> polls, guesses;
+
+ private:
+  struct Fence {  // It publishes the accesses before these clocks.
+    Clock thread = 0, warp = 0, block = 0;
+  };
+  struct ThreadState {
+    Fence fence, wide_fence;     // Its last of any scope, and of the device's.
+    Sights seen_near, seen_far;  // Any fence acquires the first; only the device's the second.
+    Sights knows;                // What it has acquired.
+  };
+
+  static bool is_wide(const Access& access) { return access.manner != Manner::block_atomic; }
+
+  static void acquire(ThreadState& thread, bool wide) {
+    thread.knows.add(thread.seen_near);
+    thread.seen_near.clear();
+    if (wide) thread.knows.add(thread.seen_far);
+    if (wide) thread.seen_far.clear();
+  }
+
+  Fence fence_now() {
+    return {clock.tick(), clock.warp_start(running.number), clock.phase_start()};
+  }
+
+  void publish(Flag& flag, const Fence& fence, bool beyond_block) const {
+    flag.publish(serial_, running.number, fence.thread, beyond_block);
+    flag.publish(serial_, Flag::any_in_warp + clock.warp_of(running.number), fence.warp,
+                 beyond_block);
+    flag.publish(serial_, Flag::any_in_block, fence.block, beyond_block);
+  }
+
+  [[nodiscard]] bool tells_of(const Sight& sight, const Touch& touch) const {
+    return sight.flag->published(touch, touch.thread, sight) ||
+           sight.flag->published(touch, Flag::any_in_warp + clock.warp_of(touch.thread), sight) ||
+           sight.flag->published(touch, Flag::any_in_block, sight);
+  }
+
+  template <typename Test>
+  [[nodiscard]] bool knows(bool or_has_seen, Test test) const {
+    if (threads_.empty()) return false;
+    const ThreadState& thread = threads_[running.number];
+    return thread.knows.any(test) || block_knows_.any(test) ||
+           (or_has_seen && (thread.seen_near.any(test) || thread.seen_far.any(test)));
+  }
+
+  [[nodiscard]] bool has_fenced() const {
+    return !threads_.empty() && threads_[running.number].fence.thread != 0;
+  }
+
+  ThreadState& own() {
+    threads_.resize(running.thread_count);
+    return threads_[running.number];
+  }
+
+  Context& context_;
+  Running& running;
+  Serial serial_ = 0, first_block_ = 0, first_unsure_ = 0, after_gap_ = 0;
+  bool signalled_ = false;  // This block has made an atomic or volatile access to global memory.
+  std::unordered_map<Address, Flag> flags_;
+  std::vector<ThreadState> threads_;  // Empty until the block fences or sees a flag.
+  std::vector<char> unfenced_;        // Whether each thread has stored since its last fence.
+  Sights block_knows_;
+  Clock all_fenced_until_ = 0;
+};
+
+}  // namespace checker

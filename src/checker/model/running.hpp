@@ -1,0 +1,87 @@
+// What is running now: the launch, and where each thread of its block stands.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <hip/detail/launch.hpp>
+
+#include "region.hpp"
+
+namespace checker {
+
+using hip_cpu::count_of;
+
+// Counts the steps of watched threads: accesses, rounds of loops, and pauses.
+using Moment = std::uint64_t;
+
+// A call that has not returned, or a loop that has not ended.
+struct Frame {
+  Site site;
+  std::uint32_t loop = 0;  // The rewriter's number for it, or 0 for a call.
+  std::uint64_t round = 0;
+  Moment began = 0;
+  std::size_t state = 0;  // A hash of the thread's stack at the last round, while it waits.
+
+  bool operator==(const Frame& other) const { return site == other.site && round == other.round; }
+};
+
+struct Thread {
+  std::vector<Frame> frames{{Sites::root}};
+  Site last_access = Sites::root;
+  Moment paused = 0;
+  bool returned = false, yielded = false;
+  bool has_locals = false;  // That are watched.
+  bool signalled = false;   // It has made an atomic access or a volatile load.
+
+  [[nodiscard]] Site site() const { return frames.back().site; }
+};
+
+// A word of a launch's arguments, which may be a pointer.
+struct ArgumentWord {
+  Address value;
+  Region* region;  // That it points into, if any.
+  std::size_t argument;
+  bool points_to_const;
+};
+
+inline std::string coordinates(std::uint64_t number, dim3 sides) {
+  return "(" + std::to_string(number % sides.x) + ", " +
+         std::to_string(number / sides.x % sides.y) + ", " +
+         std::to_string(number / sides.x / sides.y) + ")";
+}
+
+struct Running {
+  Moment moment = 0;
+  unsigned number = 0;  // Of the thread, in its block.
+  Thread* thread = nullptr;
+  Span stack;
+
+  const hip_cpu::Launch* launch = nullptr;
+  std::uint64_t launch_number = 0, block = 0;
+  Line launch_line;
+  const char* kernel = "";
+  std::vector<std::string> argument_names;
+  std::vector<ArgumentWord> arguments;
+  std::array<const char*, 16> view_names{};
+  unsigned thread_count = 0;
+  unsigned lanes_held = 0;  // At the end of a loop, until the rest of their wavefront leaves it.
+  bool any_signalled = false, barrier_failed = false, earlier_blocks_missing = false;
+  std::array<Thread, hip_cpu::most_threads> threads;
+
+  [[nodiscard]] std::uint64_t blocks() const { return count_of(launch->grid); }
+
+  [[nodiscard, gnu::cold]] std::string thread_name(unsigned which) const {
+    return "thread " + coordinates(which, launch->block);
+  }
+  [[nodiscard, gnu::cold]] std::string who(unsigned which, std::uint64_t of_block) const {
+    return "block " + coordinates(of_block, launch->grid) + ", " + thread_name(which);
+  }
+  [[nodiscard]] std::string who(unsigned which) const { return who(which, block); }
+  [[nodiscard]] std::string who() const { return who(number); }
+};
+
+}  // namespace checker

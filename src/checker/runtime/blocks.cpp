@@ -1,0 +1,177 @@
+// All that runs for each step of a watched thread. It is one translation unit, so that the analyses
+// are inlined into the hooks. This file is the cpu platform's observer of those steps.
+#include <algorithm>
+#include <cstring>
+#include <string>
+
+#include <hip/core/threads.hpp>
+
+#include "kernel_hooks.hpp"
+
+namespace checker {
+
+hipError_t run_watched_block(std::uint64_t number) {
+  Running& running = run().running;
+  running.block = number;
+  running.lanes_held = 0;
+  running.any_signalled = false;
+  for (unsigned i = 0; i < running.thread_count; ++i) {
+    Thread& thread = running.threads[i];
+    thread.frames.resize(1);
+    thread.last_access = Sites::root;
+    thread.returned = thread.yielded = thread.has_locals = thread.signalled = false;
+    run().paused_in[i] = Mode::checker;
+  }
+  const Span& dynamic = run().dynamic_shared->usable;
+  std::memset(pointer_to(dynamic.start), 0xFF, dynamic.bytes);  // NaN, as without the checker.
+  tell_all([](auto& analysis) { analysis.block_begins(); });
+  const hipError_t status = run().block.run(number);
+  mode = Mode::checker;
+  if (status == hipSuccess) tell_all([](auto& analysis) { analysis.block_ends(); });
+  return status;
+}
+
+[[gnu::cold]] void report_crash(Site site, const std::string& what) {
+  tell_all([](auto& analysis) { analysis.thread_crashes(); });
+  Context& context = run().context;
+  context.stop(
+      {context.sites.line(site), "kernel crashed", {run().running.who() + " " + what}, ""});
+}
+
+namespace {
+
+// A copy's destination is stored to once more by the thread that waits for it.
+bool complete_copies(unsigned first, unsigned end, const void* queue, std::size_t commits) {
+  const InMode busy;
+  std::vector<Access> done;
+  for (unsigned i = first; i < end; ++i) the<AsyncCopies>().complete(i, queue, commits, done);
+  for (const Access& destination : done) the<Races>().late_store(destination);
+  return !done.empty();
+}
+
+}  // namespace
+}  // namespace checker
+
+namespace hip_cpu::observer {
+
+using namespace checker;
+using checker::run;
+
+const Model& model() {
+  return run().context.model;
+}
+
+// From one thread's pause to the next one's run, all is the checker's and the runtime's own work.
+void thread_pauses(bool at_barrier, bool returned, bool yields) {
+  Running& running = run().running;
+  run().paused_in[running.number] = std::exchange(mode, Mode::checker);
+  ++run().pauses;
+  running.thread->returned = returned;
+  running.thread->yielded = yields;
+  tick();
+  running.thread->paused = running.moment;
+  tell_all([&](auto& analysis) { analysis.thread_pauses(at_barrier); });
+}
+void thread_runs(unsigned thread, const char* stack, std::size_t stack_bytes) {
+  Running& running = run().running;
+  running.number = thread;
+  running.thread = &running.threads[thread];
+  running.stack = {address_of(stack), stack_bytes};
+  mode = run().paused_in[thread];
+}
+void warp_pauses() {
+  tell_all([](auto& analysis) { analysis.warp_pauses(); });
+}
+void barrier_opens() {
+  ++run().tally.barriers;
+  tell_all([](auto& analysis) { analysis.barrier_opens(); });
+}
+
+int compare_progress(unsigned a, unsigned b) {
+  const Sites& sites = run().context.sites;
+  const std::vector<Frame>& own = run().running.threads[a].frames;
+  const std::vector<Frame>& other = run().running.threads[b].frames;
+  const auto [x, y] = std::mismatch(own.begin(), own.end(), other.begin(), other.end());
+  if (x == own.end() || y == other.end()) return 0;
+  const bool earlier =
+      x->site == y->site ? x->round < y->round : sites.address(x->site) < sites.address(y->site);
+  return earlier ? -1 : 1;
+}
+
+void lane_comes(Lanes mask, bool narrow, std::uint64_t offers) {
+  const InMode busy;
+  tell_all([&](auto& analysis) { analysis.lane_comes(mask, narrow, offers); });
+}
+void lanes_meet(const Warp& warp, Lanes lanes) {
+  tell_all([&](auto& analysis) { analysis.lanes_meet(warp, lanes); });
+}
+void lanes_never_arrive(const Warp& warp, unsigned waiting_lane, Lanes missing) {
+  tell_all([&](auto& analysis) { analysis.lanes_never_arrive(warp, waiting_lane, missing); });
+}
+void shuffle_reads(unsigned lane, bool present, std::uint64_t bits) {
+  if (mode != Mode::kernel) return;
+  const InMode busy;
+  tell_all([&](auto& analysis) { analysis.shuffle_reads(lane, present, bits); });
+}
+
+void atomic(const void* address, std::size_t bytes, Atomic how) {
+  watch_gpu_atomic(CALLER, address, bytes, how);
+}
+void atomic_changed_memory() {
+  if (mode == Mode::kernel) tell_all([](auto& analysis) { analysis.atomic_changed_memory(); });
+}
+void fence(Scope scope, bool acquires, bool releases) {
+  if (mode != Mode::kernel) return __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  const InMode busy;
+  tell_all([&](auto& analysis) { analysis.fence(scope, acquires, releases); });
+}
+
+void copy_begins(void* to, const void* from, std::size_t bytes, std::size_t zeros_after,
+                 const void* queue) {
+  watch_copy(CALLER, to, from, bytes);
+  watch(CALLER, static_cast<char*>(to) + bytes, zeros_after, writes_range);
+  std::memmove(to, from, bytes);
+  std::memset(static_cast<char*>(to) + bytes, 0, zeros_after);
+  if (mode != Mode::kernel || bytes + zeros_after == 0) return;
+  const InMode busy;
+  const Access whole = locate(site_of(CALLER), address_of(to), bytes + zeros_after, writes_range);
+  if (is_usable(whole)) the<AsyncCopies>().copy_begins(whole, queue);
+}
+void copies_committed(const void* queue) {
+  if (mode == Mode::kernel) the<AsyncCopies>().commit(queue);
+}
+void copies_awaited(const void* queue, std::size_t batches_left) {
+  const unsigned own = run().running.number;
+  if (mode == Mode::kernel) complete_copies(own, own + 1, queue, batches_left + 1);
+}
+bool all_copies_awaited(const void* queue) {
+  return mode == Mode::kernel && complete_copies(0, run().running.thread_count, queue, 0);
+}
+
+[[gnu::cold]] void kernel_misuses(const char* reason, const char* remedy) {
+  if (mode != Mode::kernel) running_block().abandon(hipErrorLaunchFailure);
+  mode = Mode::checker;
+  checker::Context& context = run().context;
+  context.stop({context.sites.line(run().running.thread->site()),
+                "API call misused",
+                {run().running.who() + ": " + reason},
+                remedy});
+}
+
+[[gnu::cold]] void cannot_model(const char* feature) {
+  if (mode == Mode::unwatched) running_block().abandon(hipErrorLaunchFailure);
+  const FromHost from_host;
+  checker::Context& context = run().context;
+  const Finding finding{context.sites.line(context.host_site()),
+                        std::string("the checker cannot model ") + feature,
+                        {},
+                        ""};
+  if (Block::running == nullptr) {
+    context.report(finding);
+    std::exit(1);
+  }
+  run().turn.unlock();  // This thread never comes back to do it.
+  context.stop(finding);
+}
+
+}  // namespace hip_cpu::observer

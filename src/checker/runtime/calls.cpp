@@ -1,0 +1,243 @@
+// The cpu platform's observer of the host's calls: memory, copies and streams.
+#include <string>
+
+#include <hip/core/heap.hpp>
+#include <hip/core/queue.hpp>
+#include <hip/core/transfer.hpp>
+
+#include "run.hpp"
+
+namespace checker {
+namespace {
+
+// What the rewriter's markers have said of the call that this host thread is about to make.
+thread_local const char* next_allocation_name = nullptr;
+thread_local std::vector<Span> next_copys_variables;
+thread_local Site site_of_copy = Sites::root;
+
+void* begin_region(const Region& wanted, bool packed) {
+  Region* const region = run().heap.allocate(run().context.regions, wanted, packed);
+  if (region == nullptr) return nullptr;
+  // To follow the host's stores to it, every page must be filled first.
+  const std::size_t most_followed = std::size_t{run().settings.quick ? 16U : 1024U} << 20;
+  region->written |=
+      region->kind == Region::Kind::host_visible && region->span.bytes > most_followed;
+  tell_all([&](auto& analysis) { analysis.region_begins(*region); });
+  return pointer_to(region->span.start);
+}
+
+void end_region(Region& region, Site site) {
+  tell_all([&](auto& analysis) { analysis.region_ends(region); });
+  region.usable.bytes = 0;
+  region.freed = site;
+  if (!run().context.regions.remove_registered(region)) run().heap.release(region);
+}
+
+void report_at_call(const char* kind, const std::string& reason, const char* remedy) {
+  Context& context = run().context;
+  context.in_doubt = the<Effects>().host_saw_stale;
+  context.report({context.sites.line(context.host_site()), kind, {reason}, remedy});
+  context.in_doubt = false;
+}
+
+}  // namespace
+
+// What the work should have written is left unwritten, and that is no second fault.
+void work_failed() {
+  for (Region& region : run().context.regions.all) region.written = !region.shared();
+}
+
+void* allocate_in_kernel(std::size_t bytes, Address instruction) {
+  const bool watched = mode == Mode::kernel;
+  const InMode busy;
+  const std::lock_guard lock(run().workers_turn);
+  const Site caller = watched ? run().running.thread->site() : Sites::root;
+  Region wanted{Region::Kind::device,
+                {0, bytes},
+                "a kernel's allocation",
+                false,
+                run().context.sites.enter(caller, instruction)};
+  wanted.written = !watched;
+  return begin_region(wanted, true);
+}
+
+void release_in_kernel(void* start, Address instruction) {
+  if (start == nullptr) return;
+  const bool watched = mode == Mode::kernel;
+  const InMode busy;
+  std::unique_lock lock(run().workers_turn);
+  const Site site =
+      run().context.sites.enter(watched ? run().running.thread->site() : Sites::root, instruction);
+  Region* const region = run().context.regions.around(address_of(start));
+  if (region != nullptr && region->span.start == address_of(start) && !region->variable &&
+      region->freed == Sites::root && !hip_cpu::kind_of(start)) {
+    if (watched) the<Races>().thread_pauses(false);  // It may still have to look at the memory.
+    return end_region(*region, site);
+  }
+  lock.unlock();
+  if (!watched) hip_cpu::Block::running->abandon(hipErrorLaunchFailure);
+  report_crash(site, "frees what is freed already, or what no kernel allocated");
+}
+
+}  // namespace checker
+
+namespace kernelcheck {
+
+using namespace checker;
+
+void name_next_allocation(const char* name) {
+  if (next_allocation_name == nullptr) next_allocation_name = name;
+}
+
+void size_next_copy(const volatile void* start, std::size_t bytes) {
+  const InMode busy;
+  next_copys_variables.push_back({address_of(start), bytes});
+}
+
+void narrow_allocation(const void* start, std::size_t bytes) {
+  const FromHost from_host;
+  Region* const region = run().context.regions.around(address_of(start));
+  if (region != nullptr && region->freed == Sites::root &&
+      region->span.holds(address_of(start), bytes)) {
+    region->usable = {address_of(start), bytes};
+  } else {
+    hip_cpu::observer::call_misused("it names no part of a live allocation", "");
+  }
+}
+
+}  // namespace kernelcheck
+
+namespace hip_cpu::observer {
+
+using namespace checker;
+using checker::run;
+
+void call_misused(const std::string& reason, const char* remedy) {
+  const FromHost from_host;
+  report_at_call("API call misused", reason, remedy);
+  next_copys_variables.clear();
+  next_allocation_name = nullptr;
+  work_failed();
+}
+
+void* allocate(std::size_t bytes, Memory kind) {
+  const FromHost from_host;
+  const char* const name = std::exchange(next_allocation_name, nullptr);
+  ++run().tally.allocations;
+  if (bytes == 0) return nullptr;
+  const std::string noun = kind == Memory::device    ? "device allocation"
+                           : kind == Memory::managed ? "managed allocation"
+                                                     : "pinned allocation";
+  return begin_region({kind == Memory::device ? Region::Kind::device : Region::Kind::host_visible,
+                       {0, bytes},
+                       name != nullptr ? noun + " '" + name + "'" : "a " + noun,
+                       false,
+                       run().context.host_site()},
+                      false);
+}
+
+void adopted(const void* start, std::size_t bytes, Memory kind) {
+  const FromHost from_host;
+  if (kind != Memory::registered) {
+    run().context.regions.around(address_of(start))->exposed = true;
+    return;
+  }
+  ++run().tally.allocations;
+  Region region{Region::Kind::host_visible,
+                {address_of(start), bytes},
+                "registered host memory",
+                false,
+                run().context.host_site()};
+  region.written = true;
+  run().context.regions.add_registered(region);
+}
+
+void released(const void* start) {
+  const FromHost from_host;
+  Region& region = *run().context.regions.around(address_of(start));
+  if (!region.variable) end_region(region, run().context.host_site());
+}
+
+void changes_in_stream(const void* start) {
+  const FromHost from_host;
+  Region* const region = run().context.regions.around(address_of(start));
+  if (region == nullptr || region->usable.bytes == 0) return;
+  the<StreamRaces>().transfer(
+      {{Action::store}, run().context.host_site(), region->span.start, region->span.bytes, region});
+}
+
+std::size_t variable_bytes(const void* start) {
+  const Region* const region = run().context.regions.around(address_of(start));
+  const bool found =
+      region != nullptr && region->variable && region->span.start == address_of(start);
+  return found && !region->shared() ? region->span.bytes : 0;
+}
+
+std::size_t host_bytes(const void* start) {
+  const FromHost from_host;
+  for (const Span& variable : next_copys_variables) {
+    if (variable.start == address_of(start)) return variable.bytes;
+  }
+  const auto found = run().host_allocations.find(start);
+  return found != run().host_allocations.end() ? found->second : 0;
+}
+
+void work_enqueued(const Stream* stream) {
+  const FromHost from_host;
+  run().context.streams.enqueue(stream);
+  next_copys_variables.clear();
+  site_of_copy = Sites::root;
+}
+
+void copied(void* to, const void* from, std::size_t bytes) {
+  const FromHost from_host;
+  if (site_of_copy == Sites::root) {  // This is its first row.
+    site_of_copy = run().context.host_site();
+    run().tally.copies += from != nullptr ? 1 : 0;
+  }
+  const auto inside = [](const Access& side) {
+    return side.region != nullptr && side.region->span.holds(side.address, side.bytes);
+  };
+  const Access source = locate(site_of_copy, address_of(from), bytes, {Action::load});
+  Access destination = locate(site_of_copy, address_of(to), bytes, {Action::store});
+  if (inside(source)) {
+    tell_all([&](auto& analysis) { analysis.transfer(source); });
+    destination.source = &source;
+  }
+  if (inside(destination)) tell_all([&](auto& analysis) { analysis.transfer(destination); });
+}
+
+void host_function_runs(bool runs) {
+  mode = runs ? Mode::checker : Mode::host;  // It runs in its stream's order, not the host's.
+  if (!runs) work_failed();                  // So its stores are unseen.
+}
+void event_recorded(const Event* event) {
+  const FromHost from_host;
+  run().context.streams.record(event);
+}
+void event_timed(const Event* event) {
+  const FromHost from_host;
+  if (run().context.streams.host_knows_of(event)) return;
+  report_at_call(
+      "API call misused",
+      "it times an event that may not have happened yet, so a GPU may answer 'not ready'",
+      "call hipEventSynchronize on the later event first");
+}
+void stream_waits(const Event* event) {
+  const FromHost from_host;
+  run().context.streams.stream_waits(event);
+}
+void host_waits(const Stream* stream) {
+  const FromHost from_host;
+  run().context.streams.host_waits(stream);
+}
+void host_waits(const Event* event) {
+  const FromHost from_host;
+  run().context.streams.host_waits(event);
+}
+void host_waits() {
+  const FromHost from_host;
+  run().context.streams.host_waits();
+}
+
+}  // namespace hip_cpu::observer

@@ -1,0 +1,137 @@
+// The one object that owns the state of a run.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <new>
+#include <unordered_map>
+#include <vector>
+
+#include <hip/core/block.hpp>
+#include <kernelcheck/markers.hpp>
+
+#include "../analyses/all.hpp"
+#include "../report/outcome.hpp"
+#include "../report/progress.hpp"
+#include "journal.hpp"
+#include "memory.hpp"
+#include "mode.hpp"
+#include "program.hpp"
+#include "repeats.hpp"
+#include "settings.hpp"
+
+namespace checker {
+
+// How much of a block that is too long for --quick is checked for its bounds only.
+enum class Skim : unsigned char { nothing, global_memory, everything };
+
+// What a launch passes to each of its threads.
+struct Call {
+  const Program::Kernel& kernel;
+  void* const* arguments;
+};
+
+// What --quick gives a launch.
+struct Allowance {
+  Moment skim_from = ~Moment{0}, skim_all_from = ~Moment{0};
+  double deadline = 1e18;
+};
+
+struct Run {
+  Run();
+
+  Context context;
+  Running& running = context.running;
+  Moment alarm = 0;  // When on_alarm() is next due.
+  Skim skim = Skim::nothing;
+  Region* dynamic_shared = nullptr;
+  std::array<Mode, hip_cpu::most_threads> paused_in{};
+  Analyses analyses{context};
+
+  Settings settings = read_settings();
+  Program program{settings.directory};
+  Heap heap;
+  Journal journal;
+  Progress progress;
+  hip_cpu::Block block{true};
+  std::vector<std::unique_ptr<hip_cpu::Block>> workers_blocks;
+
+  Allowance allowance;
+  Repeats repeats;
+  Coverage coverage;
+  std::uint64_t pauses = 0;
+  bool spun = false;  // A watched thread of this launch has come back to a volatile load.
+  const double began = seconds_on(CLOCK_MONOTONIC);
+
+  Moment stop_at = 0;  // For the debugger, with the finding that happens then.
+  std::string stop_for;
+  bool stopped = false, ended = false, model_chosen = false, kernel_matched = false;
+  std::size_t records_at_last_look = 0;
+
+  kernelcheck::Tally tally{};
+  std::vector<kernelcheck::Count> tally_counts;
+  CountsByLine tally_lines;
+  std::size_t findings_tallied = 0;
+
+  // So that a copy can be held to the size of its host buffer too.
+  std::unordered_map<const void*, std::size_t> host_allocations;
+
+  std::recursive_mutex turn;  // Host threads take turns. A launch holds it to its end.
+  std::mutex workers_turn;
+};
+
+// It is made before the program's own objects, and never destroyed: exit() may run on its stacks.
+alignas(Run) [[gnu::visibility("hidden")]] inline char run_storage[sizeof(Run)];
+
+inline Run& run() {
+  return *std::launder(reinterpret_cast<Run*>(run_storage));
+}
+
+template <typename Event>
+[[gnu::always_inline]] inline void tell_all(Event event) {
+  run().analyses.tell(event);
+}
+
+template <typename One>
+One& the() {
+  return run().analyses.the<One>();
+}
+
+struct FromHost : InMode {
+  std::lock_guard<std::recursive_mutex> lock{run().turn};
+};
+
+inline Access locate(Site site, Address address, std::size_t bytes, Form form) {
+  Access access{form, site, address, bytes, run().context.regions.around(address)};
+  if (access.region == run().dynamic_shared) {
+    access.view = unsigned((address - address_of(kernelcheck_views)) / sizeof(kernelcheck::View));
+    access.address -= access.view * sizeof(kernelcheck::View);
+  }
+  return access;
+}
+
+inline bool is_usable(const Access& access) {
+  return access.region != nullptr && access.region->usable.holds(access.address, access.bytes);
+}
+
+// In launches.cpp.
+void on_alarm();
+// In blocks.cpp.
+hipError_t run_watched_block(std::uint64_t number);
+[[noreturn]] void report_crash(Site site, const std::string& what);
+// In calls.cpp.
+void* allocate_in_kernel(std::size_t bytes, Address instruction);
+void release_in_kernel(void* start, Address instruction);
+void work_failed();
+// In ending.cpp. `cut_short` is the verdict on a program that was not allowed to finish.
+void end_run(const char* cut_short = nullptr);
+[[noreturn]] void end_for_want_of_memory();
+// In signals.cpp.
+void catch_signals();
+void give_thread_a_signal_stack();
+// In debugger.cpp.
+void scout(const std::function<void()>& launch);
+void stop_in_debugger();
+
+}  // namespace checker
