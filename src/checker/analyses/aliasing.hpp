@@ -48,7 +48,7 @@ class Aliasing : public Analysis {
     Site site;
   };
 
-  [[gnu::noinline, gnu::cold]] void follow(const Access& access, std::size_t at) {
+  [[gnu::noinline, gnu::cold]] void follow(Access access, std::size_t at) {
     losses_.resize(owners_.size());
     Loss& loss = losses_[at];
     const bool lost = (loss.views >> access.view & 1) != 0;

@@ -14,7 +14,7 @@ namespace checker {
 struct Local {
   Span span;
   const char* name;
-  bool unset, only_if_new;
+  bool unset, only_if_new, constructed;
   Span pad, other_pad;
 };
 
@@ -47,6 +47,7 @@ class Analysis {
   void thread_crashes() {}
 
   // These come only for a thread that has watched locals, or while garbage travels.
+  void local_comes(Span /*room*/, const char* /*name*/) {}
   void local_declared(const Local& /*local*/) {}
   void local_access(Address /*instruction*/, Span /*bytes*/, Form /*form*/) {}
   void function_returns() {}

@@ -68,7 +68,7 @@ class AsyncCopies : public Analysis {
     std::fill_n(&writers_.of(*access.region).at[access.offset()], access.bytes, writer);
   }
 
-  [[gnu::noinline]] void judge(const Access& access) {
+  [[gnu::noinline]] void judge(Access access) {
     const Writers* const writers = writers_.find(*access.region);
     for (std::size_t i = 0; writers != nullptr && i < access.bytes; ++i) {
       const Writer& writer = writers->at[access.offset() + i];
@@ -78,7 +78,7 @@ class AsyncCopies : public Analysis {
     }
   }
 
-  [[gnu::cold]] void report(const Access& access, const Writer& writer) {
+  [[gnu::cold]] void report(Access access, const Writer& writer) {
     context.findings.blame(sites.line(access.site), true);  // It would show as a race too.
     context.report({sites.line(access.site),
                     "asynchronous copy not awaited",

@@ -35,7 +35,7 @@ class HostAndDevice : public Analysis {
   }
 
  private:
-  [[gnu::cold]] void report(const Access& access, bool visible) {
+  [[gnu::cold]] void report(Access access, bool visible) {
     const Region& region = *access.region;
     Finding finding{sites.line(context.host_site()),
                     "host access to device memory",
@@ -55,7 +55,7 @@ class HostAndDevice : public Analysis {
     context.report(finding);
   }
 
-  [[gnu::cold]] void judge(const Access& access, bool writes_constant) {
+  [[gnu::cold, gnu::noinline]] void judge(Access access, bool writes_constant) {
     if (writes_constant) {
       context.stop({sites.line(access.site),
                     "write to constant memory",

@@ -46,7 +46,9 @@ class Indices : public Analysis {
   void report_if_pending() {
     if (pending_) stop();
   }
-  [[noreturn, gnu::cold]] void stop() { context.stop(*std::exchange(pending_, std::nullopt)); }
+  [[noreturn, gnu::cold, gnu::noinline]] void stop() {
+    context.stop(*std::exchange(pending_, std::nullopt));
+  }
 
   std::optional<Finding> pending_;
   int accesses_since_ = 0;

@@ -24,6 +24,10 @@ class Locals : public Analysis {
     }
   }
 
+  void local_comes(Span room, const char* name) {
+    std::fill_n(pointer_to<std::uint32_t>(room.start), room.bytes / 4, origin_of(name).word);
+  }
+
   void local_declared(const Local& local) {
     Stack& stack = threads_[running.number];
     auto known = std::find_if(stack.variables.rbegin(), stack.variables.rend(),
@@ -35,12 +39,18 @@ class Locals : public Analysis {
     } else if (local.only_if_new) {
       return;
     }
-    if (!local.unset) return;
-    mark(local.span, Mark::unset);
-    const std::uint32_t word = origin_of(local).word;
-    for (Address at = local.span.start; at < local.span.end(); ++at) {
-      *pointer_to(at) = Garbage::byte_of(word, at);
+    if (!local.unset && !local.constructed) return;
+    const std::uint32_t word = origin_of(local.name).word;
+    for (Address at = local.span.start, end = 0; at < local.span.end(); at = end) {
+      end = std::min(at / 4 * 4 + 4, local.span.end());
+      const std::uint32_t filling = word >> at % 4 * 8;
+      if (local.unset) std::memcpy(pointer_to(at), &filling, end - at);
+      // A byte or two may hold the filling by chance.
+      const bool untouched = (end - at == 4 || local.span.bytes == 2) &&
+                             std::memcmp(pointer_to(at), &filling, end - at) == 0;
+      if (local.constructed) mark({at, end - at}, untouched ? Mark::unset : Mark::none);
     }
+    if (local.unset) mark(local.span, Mark::unset);
   }
 
   void function_returns() {
@@ -116,9 +126,9 @@ class Locals : public Analysis {
            frames.rbegin();
   }
 
-  Garbage::Origin& origin_of(const Local& local) {
-    Garbage::Origin& origin = context.garbage.origin(address_of(local.name));
-    origin.local = local.name;
+  Garbage::Origin& origin_of(const char* name) {
+    Garbage::Origin& origin = context.garbage.origin(address_of(name));
+    origin.local = name;
     return origin;
   }
 
@@ -145,7 +155,7 @@ class Locals : public Analysis {
     });
   }
 
-  [[gnu::noinline]] void judge(const Access& access) {
+  [[gnu::noinline]] void judge(Access access) {
     if (!running.stack.holds(access.address, access.bytes)) return;
     Mark* const marks = marks_of(access.span());
     const auto count = [&](Mark mark) {
@@ -164,14 +174,17 @@ class Locals : public Analysis {
 
   void judge_unset(const Access& access, const Mark* marks) {
     const Variable& variable = variable_near(access.address);
-    Garbage::Origin& origin = origin_of(variable);
+    Garbage::Origin& origin = origin_of(variable.name);
     for (std::size_t i = 0; i < access.bytes; ++i) {
       const Address at = access.address + i;
       const bool unset = marks[access.bytes - 1 - i] == Mark::unset;
       // A store that no hook saw has changed the filling.
       if (unset && *pointer_to(at) != Garbage::byte_of(origin.word, at) && !access.is_range) return;
     }
-    if (access.is_range || sites.place(access.site).copies) {
+    // A half is a struct too, but it is one number.
+    const bool one_number =
+        access.bytes <= 4 && std::count(marks, marks + access.bytes, Mark::none) == 0;
+    if (!one_number && (access.is_range || sites.place(access.site).copies)) {
       context.garbage.travels = origin.copied = true;
       return;
     }

@@ -51,7 +51,7 @@ class Races : public Analysis {
   }
 
   // An asynchronous copy's, when it is complete.
-  [[gnu::noinline, gnu::cold]] void late_store(const Access& store) { record(store); }
+  [[gnu::noinline, gnu::cold]] void late_store(Access store) { record(store); }
 
   void loop_ends() { polling_.judge(); }
   void thread_pauses(bool at_barrier) {
@@ -74,7 +74,7 @@ class Races : public Analysis {
   using Piece = Shadow::Piece;
 
   // An atomic or volatile access.
-  [[gnu::noinline]] void signal(const Access& access) {
+  [[gnu::noinline]] void signal(Access access) {
     const Piece& piece = context.shadow_of(*access.region).piece_at(access.offset());
     bool shown_old_value = false;
     if (access.is_volatile_load() && order_.polls.count(access.site) == 0 &&
@@ -158,10 +158,12 @@ class Races : public Analysis {
       const Touch touch = piece.at(layer, offset);
       return touch.serial == order_.serial() && touch.thread != running.number;
     };
-    if (site >= from_others.size()) from_others.resize(site + 1);
+    if (site >= from_others.size()) make_room_for(site);
     from_others[site] += by_another(Shadow::store) || by_another(Shadow::first_update) ||
                          by_another(Shadow::latest_update);
   }
+
+  [[gnu::noinline]] void make_room_for(Site site) { from_others.resize(site + 1); }
 
   // A compare-and-swap loop begins with a plain load, whose value is only a first guess.
   void note_guess(const Access& access, const Piece& piece) {
@@ -174,7 +176,7 @@ class Races : public Analysis {
     }
   }
 
-  [[gnu::noinline]] void conflict(const Access& access, const Piece& piece, int layer,
+  [[gnu::noinline]] void conflict(Access access, const Piece& piece, int layer,
                                   std::size_t offset) {
     const Touch other = piece.at(layer, offset);
     const Action other_action = Shadow::action_in(layer);

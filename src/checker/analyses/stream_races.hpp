@@ -72,7 +72,7 @@ class StreamRaces : public Analysis {
 
   StreamOrder& streams() { return context.streams; }
 
-  [[gnu::noinline]] void judge_kernel(const Access& access) {
+  [[gnu::noinline]] void judge_kernel(Access access) {
     for (const Transfer& one : beside_launch_) {
       if (!one.collides(access) || !reported_.insert(access.site).second) continue;
       report(access.site, access.describe(running.who()), one.by, streams_remedy,

@@ -132,7 +132,7 @@ class Unwritten : public Analysis {
     return false;
   }
 
-  [[gnu::noinline]] void judge(const Access& access, const ByteSet& written) {
+  [[gnu::noinline]] void judge(Access access, const ByteSet& written) {
     auto& reads = access.region->shared() ? shared_reads_ : global_reads_;
     if (reads.count(access.site) > 0 || written_unseen(access, written)) return;
     const bool partly = written.count(access.offset(), access.bytes) > 0;
@@ -154,7 +154,7 @@ class Unwritten : public Analysis {
     }
   }
 
-  [[gnu::cold]] Finding finding_for(const Access& access, bool partly) {
+  [[gnu::cold]] Finding finding_for(Access access, bool partly) {
     const std::string what =
         access.describe(running.who()) + (partly ? ", part of which " : ", which ");
     if (access.region->shared()) {

@@ -17,7 +17,6 @@ class Waiting : public Analysis {
   using Analysis::Analysis;
 
   void block_begins() { polls_ = 0; }
-  void barrier_opens() { polls_ = 0; }
   void atomic_changed_memory() { polls_ = 0; }
   void access(const Access& access) {
     const bool may_poll = access.manner != Manner::plain && access.action != Action::store;

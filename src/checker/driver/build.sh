@@ -3,6 +3,7 @@
 
 # The host's code is optimised, and its hooks only look for the GPU's memory.
 host_flags=(-O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
+[[ $HOSTTYPE != x86_64 ]] || host_flags+=(-mstringop-strategy=libcall) # No hook sees an inlined copy.
 # The sanitizers' instrumentation, without their runtimes. Optimising would lose accesses, and only
 # a struct that is copied by a real call of its constructor is always seen. The last three keep
 # each local variable in a place of its own, in the order of the declarations.

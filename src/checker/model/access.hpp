@@ -12,7 +12,7 @@ enum class Action : unsigned char { load, store, update };
 
 enum class Manner : unsigned char { plain, is_volatile, block_atomic, device_atomic };
 
-struct Form {
+struct alignas(8) Form {
   Action action;
   Manner manner = Manner::plain;
   bool is_range = false;  // A memcpy or a struct, which a GPU moves in several instructions.

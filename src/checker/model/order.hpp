@@ -65,7 +65,7 @@ class Order {
 
   // Rule 3: a hand-off. The writer fences and then changes a flag. The reader sees the change and
   // then fences. The scope of each of the four steps must hold both threads.
-  [[nodiscard]] bool handed_off(const Touch& earlier, const Access& access) const {
+  [[nodiscard, gnu::noinline]] bool handed_off(Touch earlier, Form access) const {
     // The chain of hand-offs may have led through blocks that nobody watched.
     if (signalled_ && earlier.serial >= first_block_ && earlier.serial < after_gap_) return true;
     return knows(needs_no_fence(access),
@@ -125,7 +125,7 @@ class Order {
   void stored_globally() { unfenced_[running.number] = 1; }
 
   // Rule 4, first part: a volatile or atomic read of the data needs no fence before it.
-  static bool needs_no_fence(const Access& access) {
+  static bool needs_no_fence(Form access) {
     return access.manner != Manner::plain && access.reads();
   }
 

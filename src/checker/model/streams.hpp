@@ -63,7 +63,7 @@ class StreamOrder {
   [[nodiscard]] bool idle() const { return stretches_.empty(); }
   [[nodiscard]] Serial upcoming() const { return serial_ + 1; }
 
-  [[nodiscard]] bool covers(const Known& known, Serial serial) const {
+  [[nodiscard, gnu::noinline]] bool covers(const Known& known, Serial serial) const {
     const auto after =
         std::upper_bound(stretches_.begin(), stretches_.end(), serial,
                          [](Serial s, const Stretch& stretch) { return s < stretch.first; });

@@ -81,6 +81,8 @@ class Outline {
     return i != 0 && namespaces_.count(i) + classes_.count(i) == 0;
   }
 
+  [[nodiscard]] bool is_function(Index head) const { return heads_.count(head) > 0; }
+
   std::vector<Function> functions;
 
  private:
@@ -126,6 +128,7 @@ class Outline {
                  !t.is(i - 1, {"decltype", "explicit"})) {
         parameters = i;
       } else if (t.is(i, "=")) {
+        if (t.is(i + 1, {"default", "delete"}) || t.is(i - 1, {")", "const"})) heads_.insert(head);
         return next_semicolon(t, i);
       } else if (namespaces_.count(i) > 0) {
         return t.partner(i);
@@ -147,10 +150,12 @@ class Outline {
     function.host = t.any(start, function.open, {"__host__"});
     function.constant = t.any(start, function.open, {"constexpr", "consteval"});
     functions.push_back(function);
+    heads_.insert(function.head);
   }
 
   const Tokens& t;
   std::set<Index> classes_, namespaces_;  // Their "{".
+  std::set<Index> heads_;
 };
 
 }  // namespace rewriter

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <set>
 #include <string>
 
 #include "extern_arrays.hpp"
@@ -34,6 +35,24 @@ inline void prepare_variable(Tokens& t, Index start, Index head, bool in_functio
   }
 }
 
+// A device side still compiles the host's functions, for the templates that they use. Making them
+// inline spares it their code, and so what they alone refer to must be marked as used.
+inline void spare_host_code(Tokens& t, const Outline& outline) {
+  std::set<Text> for_device;
+  for (const Function& function : outline.functions) {
+    if (function.lambda) continue;
+    if (function.may_run_on_device()) for_device.insert(t.text(function.parameters - 1));
+    if (!t.is(function.open, "{")) continue;
+    if (function.kernel) t[function.head].before += " __attribute__((used)) ";
+    if (for_device.count(t.text(function.parameters - 1)) > 0 ||
+        t.any(function.head, function.parameters, {"inline", "__inline", "__inline__"})) {
+      continue;
+    }
+    t[function.head].before += " inline ";
+    if (t.is(function.parameters - 1, "main")) t[function.parameters - 1].after += "_of_the_host";
+  }
+}
+
 inline void rewrite_keywords(Tokens& t, const Outline& outline, Side side, Facts& facts) {
   for (const Function& function : outline.functions) {
     for (Index i = function.head; function.lambda && i < function.open; ++i) {
@@ -43,6 +62,7 @@ inline void rewrite_keywords(Tokens& t, const Outline& outline, Side side, Facts
       t[function.head].before += attribute_for(function.constant ? constexpr_tag : host_tag);
     }
   }
+  if (side != Side::host) spare_host_code(t, outline);
   ExternArrays extern_arrays(t, side, facts);
   for (Index i = 1; i < t.size(); ++i) {
     if (t.is(i, "__launch_bounds__")) t.erase(i, t.partner(i + 1));
@@ -59,6 +79,9 @@ inline void rewrite_keywords(Tokens& t, const Outline& outline, Side side, Facts
     const bool is_dynamic = t.any(start, end, {"extern"}) && t.any(start, end, {"__shared__"});
     prepare_variable(t, start, head, outline.in_function(start));
     if (!is_dynamic) t[head].before += meaning_of(t.text(i), side);
+    if (side == Side::watched && !is_dynamic && !outline.is_function(head)) {
+      t[head].before += " __attribute__((used)) ";
+    }
     if (is_dynamic && t.is(i, "__shared__"))
       extern_arrays.declare(start, outline.in_function(start));
     if (t.is(i, "__constant__")) facts.push_back({"constant", t.place(i), ""});

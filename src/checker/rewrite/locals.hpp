@@ -42,6 +42,7 @@ class Locals {
           t.any(start_, specifiers_.end, {"const"})) {
         expose_members(t, all_[k - 1].name, all_.back().end);
       }
+      if (k > 0) mark_use_in_initialiser(all_[k - 1]);
       if (k > 0 && !all_[k - 1].initialised()) again += marker(k - 1, true) + ";";
     }
     for (std::size_t k = all_.size() + 1; k-- > 0;) {
@@ -61,7 +62,8 @@ class Locals {
     const Declarator& one = all_[k];
     if (specifiers_.deduced) return false;
     if (one.array) return true;
-    const bool braces = t.is(one.rest, "{") || (t.is(one.rest, "=") && t.is(one.rest + 1, "{"));
+    const bool braces =
+        t.is(one.rest, {"{", "("}) || (t.is(one.rest, "=") && t.is(one.rest + 1, "{"));
     return !specifiers_.builtin && !one.indirect && (!one.initialised() || braces) && in_block_;
   }
 
@@ -76,6 +78,10 @@ class Locals {
         "*" + pad(k) + "[::kernelcheck::pad_pointers]" + (pads_need_values_ ? " = {}" : "");
     if (in_block_ && k == 0) {
       t[start_].before += " void " + declarator + "; ";
+      if (!specifiers_.builtin && !all_[0].indirect) {
+        t[start_].before += "if (!__builtin_is_constant_evaluated()) ::kernelcheck::fill_after(" +
+                            pad(0) + ", " + literal(t.text(all_[0].name)) + "); ";
+      }
     } else if (in_block_ && k == all_.size()) {
       t[all_.back().end].after.insert(0, " void " + declarator + ";");
     } else if (k == 0) {
@@ -97,6 +103,19 @@ class Locals {
             : one.initialised() ? "set"
                                 : "unset") +
            (is_guarded(k) ? ", " + pad(k) + ", " + pad(k + 1) : "") + ")";
+  }
+
+  // As in: int i = i + 1;
+  void mark_use_in_initialiser(const Declarator& one) {
+    const std::string name(t.text(one.name));
+    if (!specifiers_.builtin || one.array || one.indirect || !t.is(one.rest, "=") ||
+        t.any(one.rest, one.end, {"{"}) || t.any(start_, one.name, {"const", "constexpr"}) ||
+        !t.any(one.rest, one.end, {name.c_str()})) {
+      return;
+    }
+    t[one.rest].after +=
+        "(::kernelcheck::local(" + name + ", " + literal(name) + ", ::kernelcheck::Start::unset), ";
+    t[one.end - 1].after += ")";
   }
 
   // A later initialiser may read or set the variable, so there the marker cannot wait for the ";".

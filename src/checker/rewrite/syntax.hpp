@@ -101,9 +101,9 @@ inline Specifiers parse_specifiers(const Tokens& t, Index i) {
   for (;; i = found.end) {
     i = after_attributes(t, i);
     found.end = i + 1;
-    if (is_qualifier(t, i)) continue;
+    if (is_qualifier(t, i) || t.is(i, "constexpr")) continue;
     if (is_gpu_keyword(t, i) ||
-        t.is(i, {"static", "extern", "thread_local", "typedef", "constexpr", "inline"})) {
+        t.is(i, {"static", "extern", "thread_local", "typedef", "inline"})) {
       found.automatic = false;
       continue;
     }

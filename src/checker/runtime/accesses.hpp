@@ -22,7 +22,7 @@ inline void tick() {
 
 // Device code may read its own constants, and the variables that a GPU builds in. A single byte
 // there may also be the guard of a static variable.
-[[gnu::noinline, gnu::cold]] inline void outside_regions(const Access& access) {
+[[gnu::noinline, gnu::cold]] inline void outside_regions(Access access) {
   for (const uint3* builtin : {&threadIdx, &blockIdx, &blockDim, &gridDim}) {
     if (access.address - address_of(builtin) < sizeof *builtin) return;
   }
@@ -34,7 +34,7 @@ inline void tick() {
 }
 
 // What it stores goes unrecorded, so nothing there can be called unwritten again.
-[[gnu::noinline]] inline bool is_skimmed(const Access& access) {
+[[gnu::noinline]] inline bool is_skimmed(Access access) {
   const bool shared = access.region->shared();
   if (run().skim == Skim::global_memory && (shared || access.manner != Manner::plain)) return false;
   the<Effects>().access(access);
@@ -42,8 +42,9 @@ inline void tick() {
   return true;
 }
 
-[[gnu::noinline]] inline void kernel_access(Address instruction, Address address, std::size_t bytes,
-                                            Form form, const Access* source) {
+[[gnu::always_inline]] inline void tell_of_access(Address instruction, Address address,
+                                                  std::size_t bytes, Form form,
+                                                  const Access* source) {
   mode = Mode::checker;
   Access access = locate(site_of(instruction), address, bytes, form);
   access.source = source;
@@ -64,6 +65,18 @@ inline void tick() {
   mode = Mode::kernel;
 }
 
+// Nearly all accesses are of these two forms, and a copy for each drops the tests for the others.
+template <Action action>
+[[gnu::noinline, gnu::flatten]] void plain_access(Address instruction, Address address,
+                                                  std::size_t bytes) {
+  tell_of_access(instruction, address, bytes, {action}, nullptr);
+}
+
+[[gnu::noinline]] inline void any_access(Address instruction, Address address, std::size_t bytes,
+                                         Form form, const Access* source) {
+  tell_of_access(instruction, address, bytes, form, source);
+}
+
 [[gnu::noinline]] inline void local_access(Address instruction, Span bytes, Form form) {
   mode = Mode::checker;
   tick();
@@ -78,7 +91,13 @@ inline void tick() {
   if (mode != Mode::kernel || bytes == 0) {
     if (form.is_volatile_load()) hip_cpu::polled(pointer);
   } else if (!run().running.stack.holds(address)) {
-    kernel_access(instruction, address, bytes, form, source);
+    if (form.manner != Manner::plain || form.is_range || form.action == Action::update) {
+      any_access(instruction, address, bytes, form, source);
+    } else if (form.action == Action::load) {
+      plain_access<Action::load>(instruction, address, bytes);
+    } else {
+      plain_access<Action::store>(instruction, address, bytes);
+    }
   } else if (run().running.thread->has_locals || run().context.garbage.travels) {
     local_access(instruction, {address, bytes}, form);
   }

@@ -72,14 +72,28 @@ void loop_left(unsigned depth, unsigned loop) {
   if (run().context.model.amd && run().running.any_signalled) wait_for_wavefront(index, loop);
 }
 
+// The next variable and its other pad lie just below this one.
+void fill_after(const volatile void* pad, const char* name) {
+  if (mode != Mode::kernel) return;
+  const InMode busy;
+  const Span room{address_of(pad) - pad_bytes, pad_bytes};
+  tell_all([&](auto& analysis) { analysis.local_comes(room, name); });
+}
+
 void declare_local(const volatile void* start, std::size_t bytes, const char* name, Start state,
                    const volatile void* pad, const volatile void* other_pad) {
-  if (mode != Mode::kernel || (state == Start::set && pad == nullptr)) return;
+  if (mode != Mode::kernel ||
+      (pad == nullptr && (state == Start::set || state == Start::constructed)))
+    return;
   const InMode busy;
   const std::size_t guard = pad != nullptr ? pad_bytes : 0;
-  const Local local{{address_of(start), bytes}, name,
-                    state != Start::set,        state == Start::passed_by,
-                    {address_of(pad), guard},   {address_of(other_pad), guard}};
+  const Local local{{address_of(start), bytes},
+                    name,
+                    state == Start::unset || state == Start::passed_by,
+                    state == Start::passed_by,
+                    state == Start::constructed,
+                    {address_of(pad), guard},
+                    {address_of(other_pad), guard}};
   // A reference, whose type had a name of its own, may refer to anything.
   if (!run().running.stack.holds(local.span.start, bytes)) return;
   tell_all([&](auto& analysis) { analysis.local_declared(local); });

@@ -67,8 +67,11 @@ template <typename T>
 inline constexpr std::size_t pad_pointers = 64;
 inline constexpr std::size_t pad_bytes = pad_pointers * sizeof(void*);
 
-// `passed_by` is `unset`, unless the variable's declaration has run.
-enum class Start { set, unset, passed_by };
+// `passed_by` is `unset`, unless the variable's declaration has run. What a constructor leaves
+// unset still holds what fill_after() put there.
+enum class Start { set, unset, passed_by, constructed };
+
+void fill_after(const volatile void* pad, const char* name);
 
 void declare_local(const volatile void* start, std::size_t bytes, const char* name, Start state,
                    const volatile void* pad, const volatile void* other_pad);
@@ -81,7 +84,10 @@ template <typename T>
     constexpr bool can_be_unset = std::is_trivially_default_constructible_v<T>;
     if (!__builtin_is_constant_evaluated()) {
       declare_local(__builtin_addressof(variable), sizeof variable, name,
-                    can_be_unset && !std::is_empty_v<T> ? state : Start::set, pad, other_pad);
+                    std::is_empty_v<T> ? Start::set
+                    : can_be_unset     ? state
+                                       : Start::constructed,
+                    pad, other_pad);
     }
   }
   return nullptr;
