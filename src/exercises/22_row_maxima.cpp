@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <climits>
 #include <cstdio>
+#include <exception>
 #include <vector>
 
 #include "support/device_buffer.hpp"
@@ -37,7 +38,7 @@ void launch(int* out, const int* in, int rows, int cols, int threads) {
   hipLaunchKernelGGL(find_maxima, rows, threads, bytes, nullptr, out, in, cols, groups);
 }
 
-int main() {
+int main() try {
   const int rows = 16;
   const int cols = 1000;
   std::vector<int> in(rows * cols);
@@ -53,4 +54,7 @@ int main() {
   const bool right = copy_to_host(d_out.data(), rows) == expected;
   std::puts(right ? "PASSED" : "FAILED");
   return right ? 0 : 1;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }

@@ -55,6 +55,17 @@ TEST_P(OtherStyle, Passes) {
   expect_passed(judge(GetParam(), source_dir / "tests/course/other_styles" / name, "PLATFORM=cpu"));
 }
 
+using StepBefore = testing::TestWithParam<int>;
+INSTANTIATE_TEST_SUITE_P(Each, StepBefore, testing::Range(first_pattern + 1, first_to_mend),
+                         testing::PrintToStringParamName());
+
+// The docs quote the verdict on the first one, and so test it.
+TEST_P(StepBefore, IsRightButMissesTheBudget) {
+  const fs::path name = exercise_files().at(GetParam() - 1);
+  expect_refused(judge(GetParam(), source_dir / "src/lessons/patterns" / name, "PLATFORM=cpu"),
+                 "every result is right, but the budget is not met.");
+}
+
 using Mended = testing::TestWithParam<int>;
 INSTANTIATE_TEST_SUITE_P(Each, Mended, testing::Range(first_to_mend, exercise_count + 1),
                          testing::PrintToStringParamName());

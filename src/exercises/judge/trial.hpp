@@ -75,6 +75,7 @@ Budget run(const Launch& launch, const Arrays&... arrays) {
 // An answer may have a main() of its own. The build gives that one another name.
 #undef main
 
+// NOLINTNEXTLINE(misc-definitions-in-headers): only one file of a program includes this
 int main() try {
   using namespace judge;
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // To keep its order with the checker's findings.

@@ -24,11 +24,10 @@
 
 // Where each array starts, in floats. The kernel and the launch both go by this.
 struct Layout {
-  int pitch, q, k, v, sums, scores, weights, end;
+  int pitch, q = 0, k, v, sums, scores, weights, end;
 
   __host__ __device__ Layout(int side, int depth)
       : pitch(depth | 1),  // Odd, since a warp reads the keys by column.
-        q(0),
         k(q + side * pitch),
         v(k + side * pitch),
         sums(v + side * pitch),

@@ -7,6 +7,7 @@
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
+#include <exception>
 #include <vector>
 
 #include "support/device_buffer.hpp"
@@ -33,7 +34,7 @@ void launch(float* out, const float* a, const float* b, int rows, int cols, int 
   hipLaunchKernelGGL(dot_rows, rows, threads, bytes, nullptr, out, a, b, cols);
 }
 
-int main() {
+int main() try {
   const int rows = 8;
   const int cols = 1000;
   std::vector<float> a(rows * cols);
@@ -52,4 +53,7 @@ int main() {
   const bool right = copy_to_host(d_out.data(), rows) == expected;
   std::puts(right ? "PASSED" : "FAILED");
   return right ? 0 : 1;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }

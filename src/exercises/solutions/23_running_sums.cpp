@@ -7,6 +7,7 @@
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
+#include <exception>
 #include <vector>
 
 #include "support/device_buffer.hpp"
@@ -46,7 +47,7 @@ void launch(float* out, const float* in, int rows, int cols) {
   hipLaunchKernelGGL(sum_along_rows, blocks, threads, bytes, nullptr, out, in, rows, cols, pitch);
 }
 
-int main() {
+int main() try {
   const int rows = 500;
   const int cols = 32;
   std::vector<float> in(rows * cols);
@@ -62,4 +63,7 @@ int main() {
   const bool right = copy_to_host(d_out.data(), in.size()) == expected;
   std::puts(right ? "PASSED" : "FAILED");
   return right ? 0 : 1;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }
