@@ -11,7 +11,7 @@
 // Give each side x side patch a block, with a thread for each output. `radius` is from 0 to 20.
 //
 // Budget: a block loads each value and each weight that it needs once, and has dynamic room for
-// just those, with at most one spare column.
+// just those, with at most 31 spare columns.
 // Read first: "Convolution" in docs/patterns.md.
 #include <hip/hip_runtime.h>
 

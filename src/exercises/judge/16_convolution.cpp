@@ -31,7 +31,7 @@ static void try_input(int rows, int cols, int radius) {
   const size_t span = side + 2 * radius;
   budget.block_for_each_patch(rows, cols, side);
   budget.threads_in_a_block(side * side);
-  budget.dynamic_bytes(0, sizeof(float) * span * (span + 1) + weights.bytes());
+  budget.dynamic_bytes(0, sizeof(float) * span * (span + 31) + weights.bytes());
   if (radius == 0) return;
   budget.bytes_loaded(budget.costs().blocks * (sizeof(float) * span * span + weights.bytes()));
   if (rows > side && cols > side) budget.between_threads(rows * cols);

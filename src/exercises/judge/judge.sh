@@ -20,7 +20,7 @@ unstarted() { grep -qs TODO "$course/$1.cpp"; }
 judge_afresh() {
   if judge_without_gpu "$1" "$2" && [[ ${GPU_COMPILE-} ]]; then
     echo "Sound under the checker. Now on the GPU:" >&2
-    on_gpu "$1" "$2" || true
+    on_gpu "$1" "$2" || gpu_failed=yes
   fi
   if [[ $verdict == passed ]]; then
     echo "PASSED: right on every input, with no fault, and within the budget."
@@ -40,9 +40,14 @@ verdict_key() {
   } | sha256sum | cut -c -32
 }
 
+# A busy machine, a busy GPU or a missing tool is not the file's fault, and may be gone next time.
+verdict_will_last() {
+  [[ $verdict != 'out of time' && ! $gpu_failed ]] && ! grep -aq '^kernelcheck: ' "$work/shown"
+}
+
 # judge NAME FILE: a file that was judged before gets the same verdict at once.
 judge() {
-  local key=''
+  local key='' gpu_failed=''
   [[ ! ${PICTURE-} || $PICTURE == *.svg ]] || refuse "PICTURE must end in .svg"
   [[ -f $2 ]] || refuse "'$2' is not a file"
   [[ ${PICTURE-} ]] || key=$(verdict_key "$1" "$2") || key=''
@@ -50,9 +55,8 @@ judge() {
     cp "$JUDGE_PROGRESS/verdicts/$key" "$work/shown"
   else
     judge_afresh "$1" "$2" >"$work/shown"
-    # A busy machine or GPU may do better next time, and the file may have been saved meanwhile.
-    if [[ $key && $verdict != 'out of time' && ($verdict == passed || ! ${GPU_COMPILE-}) &&
-      $key == "$(verdict_key "$1" "$2")" ]]; then
+    # The file may have been saved again meanwhile.
+    if [[ $key ]] && verdict_will_last && [[ $key == "$(verdict_key "$1" "$2")" ]]; then
       cp "$work/shown" "$JUDGE_PROGRESS/verdicts/$key.$$" && mv "$JUDGE_PROGRESS/verdicts/$key"{.$$,}
     fi
   fi

@@ -18,14 +18,14 @@ __global__ void scan_blocks(int* out, const int* in, int count) {
   const int threads = blockDim.x;
   const int t = threadIdx.x;
   const int i = blockIdx.x * threads + t;
-  int* sums = buffers;
+  int start = 0;  // Of this round's buffer.
   int sum = i < count ? in[i] : 0;
   for (int reach = 1; reach < threads; reach *= 2) {
-    sums[t] = sum;
+    buffers[start + t] = sum;
     __syncthreads();
-    if (t >= reach) sum += sums[t - reach];
+    if (t >= reach) sum += buffers[start + t - reach];
     // A slow thread may still be reading this buffer, so the next round writes the other one.
-    sums = sums == buffers ? buffers + threads : buffers;
+    start = threads - start;
   }
   if (i < count) out[i] = sum;
 }

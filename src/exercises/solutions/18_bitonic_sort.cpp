@@ -18,7 +18,11 @@ __global__ void sort_rows(int* out, const int* in, int cols) {
   const int t = threadIdx.x;
   int* held = buffers;
   int value = in[blockIdx.x * cols + t];
-  for (int run = 2; run <= cols; run *= 2) {
+  // With a constant bound, both loops unroll, and a step within a warp is a few instructions.
+#pragma unroll
+  for (int run = 2; run <= 1024; run *= 2) {
+    if (run > cols) break;
+#pragma unroll
     for (int stride = run / 2; stride > 0; stride /= 2) {
       int other = 0;
       if (stride < warpSize) {
