@@ -39,11 +39,12 @@ grade() {
     verdict='no build' reason="It is larger than 1 MiB, so it is no source file."
   elif cp "$DIR/$1" "$work/answer.cpp" 2>/dev/null; then
     judge_without_gpu "$name" "$work/answer.cpp" >"$work/shown" ||
-      reason=${reason^}$(details <"$work/shown")
+      reason=$reason$(details <"$work/shown")
   else
     verdict='no build' reason="It cannot be read."
   fi
   reason=$(printf %s "$reason" | tr -cd '[:print:]')
+  [[ $reason == @(launch|nvcc)* ]] || reason=${reason^}
   [[ ! $reason =~ ^[^A-Za-z] ]] || reason=\'$reason
   printf '%s,%s,%s\n' "$(cell "$1")" "$verdict" "$(quoted "$reason")"
 }
