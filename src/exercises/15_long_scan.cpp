@@ -6,9 +6,9 @@
 //
 // `threads` is from 1 to 1024. There can be more pieces than a block has threads.
 //
-// Budget: at most three launches, all with blocks of `threads`; at most two ints of dynamic shared
-// memory for each thread, and two more; no atomics. Each value is loaded at most twice, coalesced,
-// and the totals are scanned by a whole block, not by one thread.
+// Budget: at most three launches, all with blocks of `threads`; no atomics. Dynamic shared memory
+// for at most two ints for each thread, and two more in case you keep the carry there. Each value
+// is loaded at most twice, coalesced. A whole block scans the totals, and not one thread.
 // Read first: "Scan of any length" in docs/patterns.md.
 #include <hip/hip_runtime.h>
 

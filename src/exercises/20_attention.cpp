@@ -1,12 +1,12 @@
 // Attention. `q` has a row for each query; `k` and `v` have a row for each key; `out` has a row for
-// each query. Every row is `depth` floats long. For query i:
+// each query. Every row is `depth` floats long. For query i, and every key j:
 //
-//   score[j] = (row i of q) . (row j of k) / sqrt(depth)    for every key j; the dot is exercise
-//   8's share    = the softmax of those scores, as in exercise 17 out[i]   = the sum, over j, of
-//   share[j] * (row j of v)
+//   score[j] = (the sum, over col, of q[i][col] * k[j][col]) / sqrt(depth)
+//   share[j] = the softmax of those scores, as in exercise 17
+//   out[i]   = the sum, over j, of share[j] * (row j of v)
 //
-//   q  0    k  1    v  10    out  20      the scores are 0 and 0, so the shares are equal
-//      9       2       30         29.998  the scores are 9 and 18
+//   q  0    k  1    v  10    out  20        the scores are 0 and 0, so the shares are equal
+//      9       2       30         29.998    the scores are 9 and 18
 //
 // Give each `side` queries a block, which steps through the keys `side` at a time. `side` is from 1
 // to 32, `depth` is from 1 to 64, and there can be any number of keys. A score can be too large, or

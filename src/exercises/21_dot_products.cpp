@@ -1,5 +1,6 @@
 // Multiply each row of `a` with the same row of `b`: out[row] is the sum, over col, of
 // a[row][col] * b[row][col]. Each row has a block of `threads`, a power of two from 64 to 1024.
+// The program must be right on every GPU that the course has met.
 //
 // Budget: each value is loaded once, coalesced; at most a float of dynamic shared memory for each
 // thread; no atomics; for 1024 threads, at most 250 bank passes a block.

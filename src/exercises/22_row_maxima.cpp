@@ -2,7 +2,8 @@
 // up to 1024. The program must be right on every GPU that the course has met.
 //
 // Budget: each value is loaded once, coalesced; at most an int of dynamic shared memory for every
-// 32 threads; no atomics. Read first: docs/mending.md.
+// 32 threads; no atomics.
+// Read first: docs/mending.md.
 //
 // TODO: find out what is the matter, and mend it. Start with:
 //   make check FILE=src/exercises/22_row_maxima.cpp

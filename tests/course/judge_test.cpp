@@ -30,7 +30,7 @@ TEST(Judge, ShowsTheSmallestWrongInputWithExpectedBesideGot) {
   EXPECT_CONTAINS(outcome.out, "input     rows = 2, cols = 2\n");
   EXPECT_CONTAINS(outcome.out, "2 of the 4 elements of out, first at index 1 (row 0, column 1)");
   EXPECT_CONTAINS(outcome.out, "expected  |");
-  EXPECT_CONTAINS(outcome.out, "unset");
+  EXPECT_CONTAINS(outcome.out, "unset*");
 }
 
 TEST(Judge, NamesAndDrawsTheLineThatBreaksABudget) {

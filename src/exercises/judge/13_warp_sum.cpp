@@ -6,8 +6,7 @@ void launch(int* out, const int* in, int count);
 namespace judge {
 
 static void try_input(int count) {
-  int lanes = 0;
-  HIP_CHECK(hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, 0));
+  const int lanes = lanes_in_a_warp();
   announce("count = %d, with %d lanes in a warp", count, lanes);
   Array<int> in("in", 1, count);
   Array<int> out("out", 1, count);

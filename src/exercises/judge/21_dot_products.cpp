@@ -1,3 +1,4 @@
+// Also judged as: gfx942
 #include "trial.hpp"
 
 void launch(float* out, const float* a, const float* b, int rows, int cols, int threads);
@@ -5,7 +6,8 @@ void launch(float* out, const float* a, const float* b, int rows, int cols, int 
 namespace judge {
 
 static void try_input(int rows, int cols, int threads) {
-  announce("rows = %d, cols = %d, threads = %d", rows, cols, threads);
+  announce("rows = %d, cols = %d, threads = %d, with %d lanes in a warp", rows, cols, threads,
+           lanes_in_a_warp());
   Array<float> a("a", rows, cols);
   Array<float> b("b", rows, cols);
   Array<float> out("out", 1, rows);

@@ -6,8 +6,7 @@ void launch(int* out, const int* in, int rows, int cols, int threads);
 namespace judge {
 
 static void try_input(int rows, int cols, int threads) {
-  int lanes = 0;
-  HIP_CHECK(hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, 0));
+  const int lanes = lanes_in_a_warp();
   announce("rows = %d, cols = %d, threads = %d, with %d lanes in a warp", rows, cols, threads,
            lanes);
   Array<int> in("in", rows, cols);

@@ -86,18 +86,19 @@ class Array {
     for (size_t i = first; i < got.size(); i = first_wrong(got, i + 1)) ++wrong;
     const size_t top = first / shape_.cols / rows_shown * rows_shown;
     const size_t left = first % shape_.cols / cols_shown * cols_shown;
-    const int width = static_cast<int>(std::min(cols_shown, shape_.cols - left)) * 9;
+    const int width = static_cast<int>(std::min(cols_shown, shape_.cols - left)) * 10;
     std::printf("wrong     %zu of the %zu elements of %s, first at index %zu", wrong, got.size(),
                 name_, first);
     if (shape_.rows > 1) {
       std::printf(" (row %zu, column %zu)", first / shape_.cols, first % shape_.cols);
     }
-    std::printf("\n%-10s%*s  |%*s\n", "index", width, "expected", width, "got");
+    std::printf("; a * marks them\n%-10s%*s  |%*s\n", "from index", width, "expected", width,
+                "got");
     for (size_t row = top; row < std::min(top + rows_shown, shape_.rows); ++row) {
       std::printf("%-10zu", row * shape_.cols + left);
       show_row(expected_, row, left);
       std::printf("  |");
-      show_row(got, row, left);
+      show_row(got, row, left, /*mark_wrong*/ true);
       std::printf("\n");
     }
   }
@@ -119,7 +120,8 @@ class Array {
     return i;
   }
 
-  void show_row(const std::vector<T>& values, size_t row, size_t left) const {
+  void show_row(const std::vector<T>& values, size_t row, size_t left,
+                bool mark_wrong = false) const {
     for (size_t col = left; col < std::min(left + cols_shown, shape_.cols); ++col) {
       const T& value = values[row * shape_.cols + col];
       const auto* const bits = reinterpret_cast<const unsigned char*>(&value);
@@ -130,6 +132,8 @@ class Array {
       } else {
         std::printf(" %8.*g", rounded_ ? 4 : 10, static_cast<double>(value));
       }
+      const bool wrong = mark_wrong && !matches(value, expected_[row * shape_.cols + col]);
+      std::putchar(wrong ? '*' : ' ');
     }
   }
 

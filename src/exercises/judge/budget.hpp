@@ -56,7 +56,8 @@ class Budget {
 
   void threads_in_a_block(size_t threads) const {
     if (costs_.threads == costs_.blocks * threads) return;
-    breach({}, "the number of threads in a block should be %zu for this input", threads);
+    breach({}, "the number of threads in a block should be %zu for this input, and it is %zu",
+           threads, costs_.threads / costs_.blocks);
   }
 
   void through_shared(size_t bytes) const {

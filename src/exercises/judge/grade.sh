@@ -25,6 +25,7 @@ details() {
   tr -cd '[:print:]\n' | awk '
     sub(/^input     /, "") { input = " Input: " $0 "." }
     !cause && (sub(/^(budget|wrong|kernel) +/, "") || /error( #[0-9]+)?: |undefined reference/) {
+      sub(/; a \* marks them$/, "")
       sub(/^.*\/answer\.cpp[:(]/, "line ")
       sub(/\)?: (fatal )?error( #[0-9]+)?:/, ":")
       cause = " " toupper(substr($0, 1, 1)) substr($0, 2, 250) "."

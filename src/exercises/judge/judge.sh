@@ -86,8 +86,9 @@ show_progress() {
   printf '\n[%s] %d of %d solved\n' "$bar" "$count" "${#names[@]}"
 }
 
+# After exercise N, the later ones come first.
 show_next() {
-  local chosen=("${names[@]}")
+  local chosen=("${names[@]:place}" "${names[@]}")
   if find_current; then
     echo "Next: $course/$current.cpp"
   else
@@ -178,7 +179,7 @@ time_on_gpu() {
   on_gpu "${chosen[0]}" "$file" || { echo "NOT YET: $reason" && return 1; }
 }
 
-chosen=("${names[@]}")
+chosen=("${names[@]}") place=0
 if [[ $N ]]; then
   place=$(place_of_n)
   if [[ $1 == watch ]]; then chosen=("${names[@]:place}"); else chosen=("${names[place]}"); fi

@@ -28,6 +28,12 @@ void try_large_input();
 
 inline bool timing = false;
 
+inline int lanes_in_a_warp() {
+  int lanes = 0;
+  HIP_CHECK(hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, 0));
+  return lanes;
+}
+
 [[gnu::format(printf, 1, 2)]] inline void announce(const char* format, ...) {
   va_list values;
   va_start(values, format);

@@ -6,9 +6,9 @@
 //
 // `threads` is from 1 to 1024. There can be more pieces than a block has threads.
 //
-// Budget: at most three launches, all with blocks of `threads`; at most two ints of dynamic shared
-// memory for each thread, and two more; no atomics. Each value is loaded at most twice, coalesced,
-// and the totals are scanned by a whole block, not by one thread.
+// Budget: at most three launches, all with blocks of `threads`; no atomics. Dynamic shared memory
+// for at most two ints for each thread, and two more in case you keep the carry there. Each value
+// is loaded at most twice, coalesced. A whole block scans the totals, and not one thread.
 // Read first: "Scan of any length" in docs/patterns.md.
 #include <hip/hip_runtime.h>
 
@@ -44,7 +44,7 @@ __global__ void scan_in_one_block(int* out, const int* in, int count) {
     const int i = start + t;
     const int sum = carry + scan_block(i < count ? in[i] : 0, sums);
     if (i < count) out[i] = sum;
-    if (t == threads - 1) sums[0] = sum;
+    if (t == threads - 1) sums[0] = sum;  // Safe only because scan_block ends at a barrier.
     __syncthreads();
     carry = sums[0];
     __syncthreads();

@@ -23,7 +23,7 @@ __global__ void scan_in_one_block(int* out, const int* in, int count) {
     const int i = start + t;
     const int sum = carry + scan_block(i < count ? in[i] : 0, sums);
     if (i < count) out[i] = sum;
-    if (t == threads - 1) sums[0] = sum;
+    if (t == threads - 1) sums[0] = sum;  // Safe only because scan_block ends at a barrier.
     __syncthreads();
     carry = sums[0];
     __syncthreads();
