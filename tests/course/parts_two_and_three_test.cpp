@@ -45,7 +45,7 @@ const std::vector<Answer> patterns = {
     {16, "NoBarrier", {no_barrier}, race},
     {16,
      "ForgetsTheCorners",
-     {R"(s/tile\[tile_row \* span/if (tile_row < side || tile_col < side) &/)"},
+     {R"(s/tile\[tile_row \* pitch/if (tile_row < side || tile_col < side) &/)"},
      unwritten},
     {16, "NoRoomForTheWeights", {R"(s/ \+ width \* width\)/)/)"}, beyond_shared},
     {16,
