@@ -53,7 +53,7 @@ inline void add_to(Traffic& traffic, const kernelcheck::Count& count) {
   traffic.best += count.best;
   traffic.cost_of_stores += count.store ? count.cost : 0;
   traffic.atomics += count.atomics;
-  traffic.from_others += count.store ? 0 : count.bytes;  // The most that it can be.
+  traffic.from_others += count.from_others;
   (count.store ? traffic.bytes_stored : traffic.bytes_loaded) += count.bytes;
 }
 
@@ -67,6 +67,9 @@ inline Costs take_costs(void (*see_file)(const char*) = nullptr) {
   costs.threads = tally.threads;
   costs.dynamic_bytes = tally.dynamic_bytes;
   costs.static_bytes = tally.static_bytes;
+  costs.barriers = tally.barriers;
+  costs.copies = tally.copies;
+  costs.allocations = tally.allocations;
   for (const kernelcheck::Count& count : tally) {
     add_to(count.shared ? costs.shared : costs.global, count);
     if (see_file != nullptr) see_file(count.file);
