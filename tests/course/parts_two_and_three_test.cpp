@@ -7,17 +7,20 @@
 namespace {
 
 const std::vector<Answer> patterns = {
-    {14, "OneBuffer", {"/sums = sums ==/d"}, race},
+    {14, "OneBuffer", {"/start = threads - start/d"}, race},
     {14, "BytesForOneBuffer", {R"(s/bytes = 2 \*/bytes =/)"}, beyond_shared},
-    {14, "OnlyAddersStore", {R"(s/sums\[t\] = sum;/if (2 * t >= reach) &/)"}, unwritten},
+    {14,
+     "OnlyAddersStore",
+     {R"(s/buffers\[start \+ t\] = sum;/if (2 * t >= reach) &/)"},
+     unwritten},
     {14,
      "PowersOfTwoOnly",
-     {R"(s/reach < threads/reach <= threads \/ 2/)"},
+     {R"(s/reach >= threads/reach > threads \/ 2/)"},
      wrong_at("count = 3, threads = 3")},
     {14,
      "EachThreadAddsAlone",
-     {"s/reach < threads/reach < 2/",
-      R"(s/if \(t >= reach\).*/for (int k = 0; k < t; ++k) sum += sums[k];/)"},
+     {"s/reach < 1024/reach < 2/",
+      R"(s/if \(t >= reach\).*/for (int k = 0; k < t; ++k) sum += buffers[k];/)"},
      over_budget("let all threads add at once")},
 
     {15, "NoCarry", {R"(s/carry \+ scan_block/scan_block/)"}, wrong_at("count = 7, threads = 2")},

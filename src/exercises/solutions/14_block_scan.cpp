@@ -20,7 +20,10 @@ __global__ void scan_blocks(int* out, const int* in, int count) {
   const int i = blockIdx.x * threads + t;
   int start = 0;  // Of this round's buffer.
   int sum = i < count ? in[i] : 0;
-  for (int reach = 1; reach < threads; reach *= 2) {
+  // With a constant bound, the loop unrolls, and no round has to work out its buffer.
+#pragma unroll
+  for (int reach = 1; reach < 1024; reach *= 2) {
+    if (reach >= threads) break;
     buffers[start + t] = sum;
     __syncthreads();
     if (t >= reach) sum += buffers[start + t - reach];
