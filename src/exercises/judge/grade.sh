@@ -50,14 +50,6 @@ grade() {
   printf '%s,%s,%s\n' "$(cell "$1")" "$verdict" "$(quoted "$reason")"
 }
 
-# So that it is built once, and in nobody's time.
-build_checker() {
-  announce_checker_build
-  echo 'int main() {}' >"$work/empty.cpp"
-  bash src/checker/driver/kernelcheck --no-counts "$work/empty.cpp" >&2 || refuse "the checker does not run"
-  mark_checker_built
-}
-
 [[ $N && $DIR ]] || refuse "say which exercise, and where the files are: make grade N=3 DIR=submissions"
 place=$(place_of_n)
 name=${names[place]}
@@ -68,7 +60,7 @@ mapfile -d '' files < <(find "$DIR/" -mindepth 1 -name '.*' -prune -o -xtype f -
 
 make_work_folder
 rows=$work
-checker_is_built || build_checker
+build_trials "$name"
 trap 'jobs -p | xargs -r kill 2>/dev/null; wait; exit 130' INT TERM
 cores=$(nproc)
 for i in "${!files[@]}"; do

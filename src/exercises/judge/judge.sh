@@ -18,6 +18,7 @@ unstarted() { grep -qs TODO "$course/$1.cpp"; }
 
 # judge_afresh NAME FILE
 judge_afresh() {
+  build_trials "$1"
   if judge_without_gpu "$1" "$2" && [[ ${GPU_COMPILE-} ]]; then
     echo "Sound under the checker. Now on the GPU:" >&2
     on_gpu "$1" "$2" || gpu_failed=yes
@@ -40,9 +41,9 @@ verdict_key() {
   } | sha256sum | cut -c -32
 }
 
-# A busy machine, a busy GPU or a missing tool is not the file's fault, and may be gone next time.
+# A busy machine or GPU is not the file's fault, and may be gone next time.
 verdict_will_last() {
-  [[ $verdict != 'out of time' && ! $gpu_failed ]] && ! grep -aq '^kernelcheck: ' "$work/shown"
+  [[ $verdict != 'out of time' && ! $gpu_failed ]]
 }
 
 # judge NAME FILE: a file that was judged before gets the same verdict at once.

@@ -65,14 +65,23 @@ checker_version() {
   { g++ --version && find src/checker src/platform -type f -exec cksum {} + | sort; } | cksum | tr ' ' -
 }
 
-checker_is_built() { [[ -e $CHECKER_BUILD_DIR/judged.$(checker_version) ]]; }
+# Prints the GPUs as which exercise NAME is judged.
+models_of() { echo sm_90 "$(sed -n 's|^// Also judged as: ||p' "$course/judge/$1.cpp" | tr -d '\r')"; }
 
-announce_checker_build() {
-  echo "Building the checker, which runs your kernels on the CPU. That happens once, and takes 10 to 15 seconds." >&2
-}
-
-mark_checker_built() {
-  [[ ! -d $CHECKER_BUILD_DIR ]] || : >"$CHECKER_BUILD_DIR/judged.$(checker_version)"
+# build_trials NAME: compiles the judge's part once, to $trials.MODEL.o, outside any answer's limits.
+build_trials() {
+  local folder model
+  folder=$CHECKER_BUILD_DIR/judge-$(checker_version)
+  [[ -d $folder ]] ||
+    echo "Building the checker, which runs your kernels on the CPU. That happens once, and takes about 15 seconds." >&2
+  trials=$folder/$(cat "$course/judge/$1.cpp" "$course"/judge/*.hpp src/support/*.hpp | cksum | tr ' ' -)
+  [[ $trials == /* ]] || trials=./$trials
+  for model in $(models_of "$1"); do
+    [[ ! -f $trials.$model.o ]] || continue
+    bash src/checker/driver/kernelcheck-cc -arch "$model" -c "$course/judge/$1.cpp" -o "$work/trials.o" >&2 &&
+      mkdir -p "$folder" && cp "$work/trials.o" "$trials.$$" && mv "$trials.$$" "$trials.$model.o" && continue
+    refuse "cannot build the judge of $course/$1.cpp"
+  done
 }
 
 # The checker makes a note of what only one of the two GPU compilers takes.
@@ -82,22 +91,15 @@ without_notes() {
   fail 'no build' "it is right on the CPU, but nvcc or hipcc would not compile it."
 }
 
-# under_checker NAME FILE
+# under_checker NAME FILE: after build_trials.
 under_checker() {
-  local trials=$course/judge/$1.cpp model models picture=${PICTURE-} build_seconds=$build_seconds
-  local first='' passed=0
-  checker_is_built || { announce_checker_build && first=yes build_seconds=300; }
-  read -ra models <<<"sm_90 $(sed -n 's|^// Also judged as: ||p' "$trials" | tr -d '\r')"
-  for model in "${models[@]}"; do
-    if ! try "$seconds" "$2" bash src/checker/driver/kernelcheck --no-counts --arch "$model" \
-      --timeout "$seconds" ${picture:+"--picture=$picture"} -Dmain=main_of_the_answer "$trials" "$2" ||
-      ! without_notes; then
-      passed=1 && break
-    fi
+  local model picture=${PICTURE-}
+  for model in $(models_of "$1"); do
+    try "$seconds" "$2" bash src/checker/driver/kernelcheck --no-counts --arch "$model" --timeout "$seconds" \
+      ${picture:+"--picture=$picture"} -Dmain=main_of_the_answer "$trials.$model.o" "$2" || return
+    without_notes || return
     picture=
   done
-  [[ ! $first ]] || mark_checker_built
-  return $passed
 }
 
 # compile_with COMPILER FILE: prints the compiler's errors, and makes no program.
