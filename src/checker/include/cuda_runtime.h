@@ -49,3 +49,37 @@ inline hipError_t hipMemAdvise(const void* start, size_t bytes, hipMemoryAdvise 
                                cudaMemLocation location) {
   return hipMemAdvise(start, bytes, advice, location.id);
 }
+
+// A launch whose configuration is a struct. Attributes that are not here, such as clusters, would
+// change what the kernel does.
+enum cudaLaunchAttributeID {
+  cudaLaunchAttributeIgnore = 0,
+  cudaLaunchAttributeCooperative = 2,
+  cudaLaunchAttributePriority = 8,
+  cudaLaunchAttributePreferredSharedMemoryCarveout = 14,
+};
+union cudaLaunchAttributeValue {
+  int cooperative, priority;
+  unsigned sharedMemCarveout;
+};
+struct cudaLaunchAttribute {
+  cudaLaunchAttributeID id;
+  cudaLaunchAttributeValue val;
+};
+struct cudaLaunchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  hipStream_t stream;
+  cudaLaunchAttribute* attrs;
+  unsigned numAttrs;
+};
+
+template <typename... Parameters, typename... Arguments>
+hipError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* launch, void (*kernel)(Parameters...),
+                              Arguments&&... arguments) {
+  return [&](Parameters... converted) {
+    void* addresses[] = {&converted..., nullptr};
+    return hipLaunchKernel(kernel, launch->gridDim, launch->blockDim, addresses,
+                           launch->dynamicSmemBytes, launch->stream);
+  }(std::forward<Arguments>(arguments)...);
+}

@@ -33,6 +33,7 @@
 #include <hip/detail/intrinsics.hpp>
 #include <hip/detail/language.hpp>
 #include <hip/detail/math.hpp>
+#include <hip/detail/ordered_atomics.hpp>
 #include <hip/detail/warp.hpp>
 
 // The host's calls.
