@@ -1,0 +1,31 @@
+# find_package(CUDA), which older projects use in place of the language.
+enable_language(CUDA)
+set(CUDA_VERSION 12.4)
+set(CUDA_VERSION_STRING 12.4)
+set(CUDA_VERSION_MAJOR 12)
+set(CUDA_VERSION_MINOR 4)
+set(CUDA_NVCC_EXECUTABLE "${KERNELCHECK_CC}")
+set(CUDA_TOOLKIT_ROOT_DIR "${KERNELCHECK_ROOT}")
+set(CUDA_INCLUDE_DIRS "${KERNELCHECK_ROOT}/include")
+set(CUDA_LIBRARIES -lcudart)
+
+function(kernelcheck_add_cuda_target kind name)
+  cmake_parse_arguments(PARSE_ARGV 2 given "" "" OPTIONS)
+  cmake_language(CALL add_${kind} ${name} ${given_UNPARSED_ARGUMENTS})
+  list(JOIN CUDA_NVCC_FLAGS " " flags)
+  list(JOIN given_OPTIONS " " options)
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:${flags} ${options}>")
+  set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES OFF)
+endfunction()
+
+function(cuda_add_executable)
+  kernelcheck_add_cuda_target(executable ${ARGV})
+endfunction()
+
+function(cuda_add_library)
+  kernelcheck_add_cuda_target(library ${ARGV})
+endfunction()
+
+function(cuda_include_directories)
+  include_directories(${ARGV})
+endfunction()
