@@ -27,7 +27,7 @@ struct RunningTotal {
 };
 
 template <int threads>
-__global__ void reduce_and_scan() {
+__global__ void __launch_bounds__(threads) reduce_and_scan() {
   using Reduce = cub::BlockReduce<Run, threads>;
   using Scan = cub::BlockScan<Run, threads>;
   __shared__ typename Reduce::TempStorage for_reduce;

@@ -28,3 +28,11 @@
 #define make_hipDoubleComplex make_cuDoubleComplex
 #define hipComplexFloatToDouble cuComplexFloatToDouble
 #define hipComplexDoubleToFloat cuComplexDoubleToFloat
+
+// The square of the absolute value, which CUDA lacks.
+__host__ __device__ inline double hipCsqabs(hipDoubleComplex z) {
+  return z.x * z.x + z.y * z.y;
+}
+__host__ __device__ inline float hipCsqabsf(hipFloatComplex z) {
+  return z.x * z.x + z.y * z.y;
+}
