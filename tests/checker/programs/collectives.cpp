@@ -49,6 +49,7 @@ void in_blocks_of() {
 
 HOST_CASE(every_size_keeps_the_order) {
   in_blocks_of<1, 7, 32, 33, 100, 1024>();
+  require(hipGetLastError() == hipSuccess);
 }
 
 CASE(scan_twice, 1, 128, 0) {
