@@ -19,36 +19,64 @@ common_flags=(-gdwarf-4 -fPIC -fno-plt -ffunction-sections -fdata-sections -fno-
 
 choose_model() {
   local facts
+  choose_gpu
   facts=$("$tools/rewrite" model "${arch:-sm_90}") || exit 2
   read -r model lanes family <<<"$facts"
   [[ -z $arch ]] || properties+=(chosen)
   [[ -z $arch || ${arch%[af]} == "$model" || $arch == "$model" ]] ||
-    echo "kernelcheck: note: there is no model of $arch, so it takes the limits of $model, its nearest relative" >&2
+    note "there is no model of $arch, so it takes the limits of $model, its nearest relative"
 }
 
-# macros_for FILE SIDE: sets `macros` to what nvcc or hipcc would define.
+# language_of INDEX: sets `kind` to cuda, hip, c++ or c. Under nvcc, -x also holds for earlier files.
+language_of() {
+  kind=${languages[$1]:-${language:-none}}
+  [[ $kind == none ]] || return 0
+  case ${files[$1]} in
+    *.cu) kind=cuda ;;
+    *.[csS]) kind=c ;;
+    *.hip) kind=hip ;;
+    *) if [[ -n ${tells_plain_code-} ]] && is_plain_code "${files[$1]}" "$work/$1.probe"; then kind=c++; else kind=hip; fi ;;
+  esac
+}
+
+# hipcc would take any C++ file as HIP, and nvcc none. So it is HIP if it has HIP in it, and plain if
+# it has none, or calls CUDA's runtime and launches nothing.
+is_plain_code() {
+  local kind=hip rules=''
+  preprocess "$1" "$2" host -DKERNELCHECK_NO_RUNTIME 2>/dev/null || return
+  if grep -q '^# 1 ".*/checker/include/cuda_runtime.h"' "$2.host.ii"; then
+    ! grep -q '<<<.*>>>' "$2.host.ii"
+  else
+    ! grep -q '^# 1 ".*/hip/hip_runtime.h"' "$2.host.ii" && ! has_device_code "$2.host.ii"
+  fi
+}
+
+# macros_for SIDE: sets `macros` to what nvcc or hipcc would define for a file of this `kind`.
 macros_for() {
   local number=${arch:-sm_90}
   macros=(-DHIP_CPU_LANES="$lanes")
-  if [[ $1 == *.cu ]]; then
+  if [[ $kind == @(c|c++) ]]; then
+    macros+=(-DKERNELCHECK_NO_RUNTIME -DKERNELCHECK_NO_KEYWORDS)
+    return
+  elif [[ $kind == cuda ]]; then
     macros+=(-D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=12 -D__CUDACC_VER_MINOR__=4)
-    [[ $2 == host || -z $family ]] || macros+=(-D__CUDA_ARCH__=900)
+    [[ $1 == host || -z $family ]] || macros+=(-D__CUDA_ARCH__=900)
   else
     macros+=(-D__HIPCC__)
     [[ -n $family ]] || macros+=(-D__HIP_PLATFORM_NVIDIA__)
-    [[ $2 == host ]] || macros+=(-D__HIP_DEVICE_COMPILE__)
+    [[ $1 == host ]] || macros+=(-D__HIP_DEVICE_COMPILE__)
   fi
   if [[ -n $family ]]; then
     macros+=(-D__HIP__ -D__HIP_PLATFORM_AMD__ -D__AMDGCN_WAVEFRONT_SIZE{,__}"=$lanes")
-    [[ $2 == host ]] || macros+=(-D__HIP_DEVICE_COMPILE__ -D__AMDGCN__ -D__AMDGPU__ -D"__${model}__" -D"$family")
-  elif [[ $2 != host ]]; then
+    [[ $1 == host ]] || macros+=(-D__HIP_DEVICE_COMPILE__ -D__AMDGCN__ -D__AMDGPU__ -D"__${model}__" -D"$family")
+  elif [[ $1 != host ]]; then
     macros+=(-D__CUDA_ARCH__="${number//[^0-9]/}0")
   fi
-  [[ $2 != watched ]] || macros+=(-DKERNELCHECK_WATCHED)
+  [[ $1 != watched ]] || macros+=(-DKERNELCHECK_WATCHED)
 }
 
 compiler() {
-  LC_ALL=C g++ -std="$standard" -w -fno-show-column -fdiagnostics-plain-output "$@"
+  LC_ALL=C g++ -std="$standard" -w -fno-show-column -fdiagnostics-plain-output "${passed_on[@]}" "$@"
 }
 
 # Preprocessing comes first, so that launches in headers and macros are rewritten too.
@@ -56,7 +84,8 @@ compiler() {
 # preprocess FILE STEM SIDE FLAG...
 preprocess() {
   local macros
-  macros_for "$1" "$3"
+  macros_for "$3"
+  [[ -z $rules || $3 == fast ]] || macros+=("$rules" -MP -MF "$2.$3.d" "${targets[@]}")
   compiler -E -ftrack-macro-expansion=0 "${ours[@]}" -isystem "$tools" "${macros[@]}" "${@:4}" \
     -include kernelcheck/prelude.hpp "${flags[@]}" -idirafter "$src" -idirafter "$src/support" \
     -idirafter "$src/mistakes" -idirafter "$src/checker/compat" -x c++ "$1" -o "$2.$3.ii"
@@ -73,6 +102,7 @@ translate() {
 compile_sides() {
   local side jobs=()
   for side in "${sides[@]}"; do
+    [[ $side == host || $kind != c++ ]] || continue
     { preprocess "$1" "$2" "$side" "${@:3}" && { [[ $side != host ]] && ! has_device_code "$2.$side.ii" ||
       translate "$2" "$side"; }; } 2>"$2.$side.log" &
     jobs+=($!)
@@ -106,9 +136,11 @@ retry_with_fewer_marks() {
 # build_object FILE STEM: makes STEM.o, and leaves notes in STEM.notes and errors in STEM.errors.
 build_object() {
   local side jobs=() own=("${properties[@]}")
-  if [[ $1 == *.c ]]; then
-    LC_ALL=C g++ -c -w -fno-show-column -fdiagnostics-plain-output -gdwarf-4 -fPIC -O1 "${flags[@]}" \
-      -x c "$1" -o "$2.o" 2>"$2.errors"
+  if [[ $kind == c ]]; then
+    [[ -z $rules ]] || flags+=("$rules" -MP -MF "$2.host.d" "${targets[@]}")
+    [[ $1 == *.[sS] ]] || flags+=(-x c)
+    LC_ALL=C g++ -c -w -fno-show-column -fdiagnostics-plain-output -gdwarf-4 -fPIC -O1 "${passed_on[@]}" \
+      "${flags[@]}" "$1" -o "$2.o" 2>"$2.errors"
     return
   fi
   if ! compile_sides "$1" "$2"; then
@@ -118,13 +150,27 @@ build_object() {
       [[ ! -s $2.$side.log ]] || { cp "$2.$side.log" "$2.errors" && return 1; }
     done
   fi
-  [[ $1 != *.cu ]] || own+=(cuda)
+  [[ $kind != cuda ]] || own+=(cuda)
   "$tools/rewrite" join "$2" "$src" "$model" "${own[@]}" >"$2.notes" 2>"$2.errors" || return
   for side in "${sides[@]}"; do
     as "$2.$side.joined.s" --noexecstack -o "$2.$side.o" 2>>"$2.errors" &
     jobs+=($!)
   done
   wait_for "${jobs[@]}" && ld -r "$2".*.o -o "$2.o" 2>>"$2.errors"
+}
+
+# output_for FILE: where its object goes.
+output_for() {
+  local name=${1##*/}
+  echo "${output:-${output_folder:+$output_folder/}${name%.*}.o}"
+}
+
+# prepare_file INDEX: sets `kind`, and the `targets` of its rules for make.
+prepare_file() {
+  language_of "$1"
+  targets=("${rules_flags[@]}")
+  [[ $product != rules ]] || local output=''
+  ((${#targets[@]} > 0)) || targets=(-MQ "$(output_for "${files[$1]}")")
 }
 
 # Sets `objects`, in the order of the files. As many are compiled at once as there are cores.
@@ -134,13 +180,13 @@ build_objects() {
   objects=()
   for i in "${!files[@]}"; do
     [[ -f ${files[i]} ]] || refuse "'${files[i]}' is not a file"
-    if [[ ${files[i]} == *.@(o|a|so|so.*) ]]; then
+    if [[ ${files[i]} == *.@(o|obj) ]]; then
       objects+=("${files[i]}")
       continue
     fi
     [[ $(head -c 4 -- "${files[i]}" | tr -d '\0') != $'\x7fELF' ]] || refuse "'${files[i]}' is a compiled program, not a source file"
     ((${#jobs[@]} < cores)) || { wait "${jobs[0]}" || status=1; jobs=("${jobs[@]:1}"); }
-    build_object "${files[i]}" "$work/$i" &
+    { prepare_file "$i" && build_object "${files[i]}" "$work/$i"; } &
     jobs+=($!)
     objects+=("$work/$i.o")
   done
@@ -155,7 +201,8 @@ print_notes() { cat /dev/null "$work"/*.notes 2>/dev/null | awk '!seen[$0]++' ||
 # link_program OUTPUT FLAG...
 link_program() {
   LC_ALL=C g++ -pthread "${@:2}" "${objects[@]}" "${libraries[@]}" -L"$tools" -Wl,--no-as-needed -lchecker \
-    -Xlinker -rpath -Xlinker "$tools" -o "$1" 2>"$work/errors" && return
+    -Xlinker -rpath -Xlinker "$tools" -o "$1" ${verbose:+-v} 2>"$work/errors" &&
+    { [[ -z $verbose ]] || cat "$work/errors" >&2; } && return
   explain_link "$work/errors" >&2
   return 1
 }

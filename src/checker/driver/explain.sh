@@ -10,7 +10,7 @@ refusal() {
   fi
   while IFS=: read -r feature pattern; do
     if [[ $feature != \#* && $1 =~ ${pattern# } ]]; then
-      echo "$feature"
+      echo "${feature//\\1/${BASH_REMATCH[1]-}}"
       return
     fi
   done <"${BASH_SOURCE[0]%/*}/refusals.txt"
@@ -34,6 +34,7 @@ explain() {
       message=${BASH_REMATCH[4]}
       feature=$(refusal "${message%%; did you mean*}")
       if [[ -n $feature ]]; then
+        [[ $message != *": No such file"* ]] || feature+=" (<${message%%: No such file*}>)"
         printf '%s:%s: error: the checker cannot model %s\n' "$file" "$number" "$feature"
         return
       fi

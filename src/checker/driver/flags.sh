@@ -2,7 +2,7 @@
 # Reads a compiler's flags, for both commands. flags.txt gives the meaning of each.
 
 files=() languages=() flags=() passed_on=() libraries=() properties=() gpus=() rules_flags=()
-arch='' standard=c++17 language='' debug_level=-g1 product=program output='' output_folder=.
+arch='' standard=c++17 language='' debug_level=-g1 product=program output='' output_folder=''
 rules='' rules_file='' verbose='' responses_read=0
 
 declare -A meaning_of=()
@@ -47,7 +47,7 @@ read_flag() {
       # shellcheck disable=SC2053
       if [[ $1 == $pattern ]]; then obey "${meaning_of[$pattern]}" "$1" && return; fi
     done
-    if [[ $1 != -[fm]* ]] || ! g++ "$1" -fsyntax-only -x c++ /dev/null 2>/dev/null; then
+    if [[ $1 != -[fm]* && -z ${for_host-} ]] || ! g++ "$1" -fsyntax-only -x c++ /dev/null 2>/dev/null; then
       refuse "unknown option '$1'. $unknown_option_advice"
     fi
     passed_on+=("$1")
@@ -137,7 +137,7 @@ read_response_file() {
 
 # Commas part the flags, but for those within a flag for the linker.
 read_host_flags() {
-  local list=${1//\\,/$'\x02'}
+  local for_host=1 list=${1//\\,/$'\x02'}
   [[ $list == -Wl,* ]] || list=${list//,/ }
   read_words -Xcompiler <<<"${list//$'\x02'/,}"
 }

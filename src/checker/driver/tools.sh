@@ -24,11 +24,13 @@ tools_folder() {
 }
 
 write_cuda_headers() {
-  local cuda hip
+  local name included
   sed -n 's/^#define \(\w*\) \(\w*\)$/#ifndef \2\n#define \2 \1\n#endif/p' "$src/platform/names.h" >"$1/cuda_names.h"
-  mkdir "$1/cooperative_groups"
-  while read -r cuda hip; do
-    [[ $cuda == \#* ]] || printf '#include <%s>\n' cuda_runtime.h "$hip" >"$1/$cuda"
+  while read -r name included; do
+    [[ $name != \#* ]] || continue
+    mkdir -p "$(dirname "$1/$name")"
+    # shellcheck disable=SC2086  # One word for each header.
+    printf '#include <%s>\n' $included >"$1/$name"
   done <"$src/checker/driver/cuda_headers.txt"
 }
 
@@ -76,6 +78,7 @@ prepare_tools() {
   trap clean_up EXIT
   tools=$(tools_folder)
   [[ $tools == /* ]] || tools=$PWD/$tools
-  [[ -d $tools ]] || build_tools ||
+  # The jobs of a parallel build all get here at once, and only the first does the work.
+  [[ -d $tools ]] || { mkdir -p "${tools%/*}" && { flock 9; [[ -d $tools ]] || build_tools; } 9<"${tools%/*}"; } ||
     refuse "cannot build the checker in '$tools'. CHECKER_BUILD_DIR names another folder"
 }

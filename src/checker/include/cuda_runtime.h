@@ -1,6 +1,7 @@
 // CUDA's spelling of the cpu platform.
 #pragma once
 
+#define HIP_CPU_AS_CUDA
 #include <hip/hip_runtime.h>
 
 #include <cuda_names.h>  // ../../platform/names.h turned round, by the driver.

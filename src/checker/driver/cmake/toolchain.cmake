@@ -10,6 +10,7 @@ get_filename_component(KERNELCHECK_ROOT "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLU
 set(CMAKE_CXX_COMPILER "${KERNELCHECK_CC}")
 set(CMAKE_CUDA_COMPILER "${KERNELCHECK_CC}")
 set(CMAKE_HIP_COMPILER "${KERNELCHECK_CC}")
+set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 
 # CMake reads this file several times. Only the first time is it about to look for compilers.
 if(CMAKE_PLATFORM_INFO_DIR)

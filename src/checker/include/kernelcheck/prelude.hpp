@@ -1,6 +1,15 @@
 // Comes before every checked source file: the runtime, and what the rewriter's insertions call.
 #pragma once
 
+#ifdef KERNELCHECK_NO_KEYWORDS  // Plain C++, in which the vendors' headers give them no meaning.
+#define __global__
+#define __device__
+#define __host__
+#define __constant__
+#define __managed__
+#define __shared__
+#define __launch_bounds__(...)
+#else
 // The rewriter finds these keywords in the preprocessed text, and replaces them.
 #define __global__ __global__
 #define __device__ __device__
@@ -9,12 +18,13 @@
 #define __managed__ __managed__
 #define __shared__ __shared__
 #define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
+#endif
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #define HIP_CPU_OBSERVER_HEADER <kernelcheck/stubs.hpp>
 
 #include <kernelcheck/markers.hpp>
 
-#ifndef KERNELCHECK_PLAIN_CXX
+#ifndef KERNELCHECK_NO_RUNTIME
 #include <hip/hip_runtime.h>
 #endif
 

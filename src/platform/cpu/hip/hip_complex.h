@@ -72,7 +72,7 @@ Complex complex_quotient(Complex a, Complex b) {
 // NOLINTEND(bugprone-macro-parentheses)
 
 HIP_CPU_COMPLEX(hip)
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(HIP_CPU_AS_CUDA)
 HIP_CPU_COMPLEX(cu)
 #endif
 

@@ -4,8 +4,12 @@
 
 #define HIP_CPU_RUNTIME 1
 
+#ifdef __CUDACC__  // Plain C++ gets CUDA's ways too, by including cuda_runtime.h.
+#define HIP_CPU_AS_CUDA
+#endif
+
 // The vendors' headers bring these in, and programs rely on that.
-#ifndef __CUDACC__  // CUDA's leave names such as link and pipe free.
+#ifndef HIP_CPU_AS_CUDA  // CUDA's leave names such as link and pipe free.
 #include <unistd.h>
 #endif
 

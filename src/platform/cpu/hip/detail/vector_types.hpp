@@ -91,6 +91,6 @@ HIP_CPU_WIDE_VECTORS(double, double)
 #undef HIP_CPU_VECTOR
 
 // CUDA has no vector operators: its programs bring their own.
-#ifndef __CUDACC__
+#ifndef HIP_CPU_AS_CUDA
 #include <hip/detail/vector_types_operators.hpp>
 #endif
