@@ -75,12 +75,20 @@ struct cudaLaunchConfig_t {
   unsigned numAttrs;
 };
 
+// No default argument can follow a kernel's own, so the first argument learns the caller's line.
+struct __launch_at_line : cudaLaunchConfig_t {
+  __launch_at_line(const cudaLaunchConfig_t* launch, const char* its_file = __builtin_FILE(), int its_line = __builtin_LINE())
+      : cudaLaunchConfig_t(*launch), file(its_file), line(its_line) {}
+  const char* file;
+  int line;
+};
+
 template <typename... Parameters, typename... Arguments>
-hipError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* launch, void (*kernel)(Parameters...),
+hipError_t cudaLaunchKernelEx(const __launch_at_line& launch, void (*kernel)(Parameters...),
                               Arguments&&... arguments) {
   return [&](Parameters... converted) {
-    void* addresses[] = {&converted..., nullptr};
-    return hipLaunchKernel(kernel, launch->gridDim, launch->blockDim, addresses,
-                           launch->dynamicSmemBytes, launch->stream);
+    void* addresses[] = {(void*)&converted..., nullptr};
+    return hipLaunchKernel(kernel, launch.gridDim, launch.blockDim, addresses,
+                           launch.dynamicSmemBytes, launch.stream, launch.file, launch.line);
   }(std::forward<Arguments>(arguments)...);
 }

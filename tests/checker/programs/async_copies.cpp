@@ -57,7 +57,8 @@ CASE(the_newest_batch, 1, 32, 0) {
 
 CASE(misaligned_copy, 1, 1, 0) {
   __shared__ int4 four;
-  // finds: an asynchronous copy is less aligned than it promises
+  // finds: API call misused
+  // says: an asynchronous copy is less aligned than it promises
   __pipeline_memcpy_async(&four, &data[bad ? 1 : 4], sizeof four);
   __pipeline_commit();
   __pipeline_wait_prior(0);
@@ -243,7 +244,7 @@ CASE(hips_own_atomics, 2, 1, 0) {
 
 __global__ void scale(int* data, int factor) {
   extern __shared__ int one[];
-  // finds: out-of-bounds
+  // finds: shared access out of bounds
   one[0] = factor;
   *data = 3 * one[0];
 }

@@ -110,7 +110,8 @@ CASE(storage_in_a_union, 1, dim3(8, 8), 0) {
 CASE(fewer_threads_than_named, 1, 100, 0) {
   using Reduce = cub::BlockReduce<int, 1024>;
   __shared__ Reduce::TempStorage storage;
-  // finds: the number of threads is not the one in the template's arguments
+  // finds: API call misused
+  // says: the number of threads is not the one in the template's arguments
   const int sum = bad ? Reduce(storage).Sum(t) : Reduce(storage).Sum(t, 70);
   assert(bad || t != 0 || sum == sum_to(69));
 }
