@@ -9,8 +9,10 @@ struct Build {
   const char *name, *project, *build, *test;
 };
 
+// make cannot run from a path with a space, as the one on the PATH has.
 const char* const with_cmake =
-    "cmake -B 'the build' -DCMAKE_BUILD_TYPE=Release \"-DCMAKE_TOOLCHAIN_FILE=$(kernelcheck --toolchain)\" && "
+    "cmake -B 'the build' -DCMAKE_BUILD_TYPE=Release -DCMAKE_MAKE_PROGRAM=$(realpath \"$(command -v make)\") "
+    "\"-DCMAKE_TOOLCHAIN_FILE=$(kernelcheck --toolchain)\" && "
     "cmake --build 'the build'";
 const char* const with_ctest = "ctest --test-dir 'the build' --output-on-failure -R ";
 
