@@ -8,22 +8,25 @@ namespace {
 
 struct CompilerFlags : Installed {
   // What the preprocessor makes of the text.
-  std::string expanded(const std::string& text, const std::string& flags, const char* file = "a.cu") {
+  std::string expanded(const std::string& text, const std::string& flags,
+                       const char* file = "a.cu") {
     write(file, "\nRESULT " + text + "\n");
-    const Outcome outcome = shell("kernelcheck-cc -E " + flags + " " + file + " | sed -n 's/^RESULT //p'");
+    const Outcome outcome =
+        shell("kernelcheck-cc -E " + flags + " " + file + " | sed -n 's/^RESULT //p'");
     EXPECT_EQ(outcome.err, "") << flags;
     return outcome.out;
   }
 };
 
 TEST_F(CompilerFlags, ThoseThatMeanNothingAreAccepted) {
-  EXPECT_EQ(expanded("__NVCC__",
-                     "-O3 -O 2 -lineinfo --use_fast_math -Xptxas -v --ptxas-options=-v -maxrregcount=64 "
-                     "-rdc=true -ccbin g++ -m64 --threads 0 -t4 -Werror all-warnings -cudart static "
-                     "-Wno-deprecated-gpu-targets --expt-extended-lambda -Xcudafe --diag_suppress=177 "
-                     "-Wall -Werror -fgpu-rdc -munsafe-fp-atomics -mllvm -amdgpu-early-inline-all=true "
-                     "--rocm-path=/opt/rocm -Rpass-analysis=kernel-resource-usage -lcudart_static"),
-            "1\n");
+  EXPECT_EQ(
+      expanded("__NVCC__",
+               "-O3 -O 2 -lineinfo --use_fast_math -Xptxas -v --ptxas-options=-v -maxrregcount=64 "
+               "-rdc=true -ccbin g++ -m64 --threads 0 -t4 -Werror all-warnings -cudart static "
+               "-Wno-deprecated-gpu-targets --expt-extended-lambda -Xcudafe --diag_suppress=177 "
+               "-Wall -Werror -fgpu-rdc -munsafe-fp-atomics -mllvm -amdgpu-early-inline-all=true "
+               "--rocm-path=/opt/rocm -Rpass-analysis=kernel-resource-usage -lcudart_static"),
+      "1\n");
 }
 
 TEST_F(CompilerFlags, ListsResponseFilesAndHostFlagsReachThePreprocessor) {
@@ -50,7 +53,8 @@ TEST_F(CompilerFlags, TheArchitectureChoosesTheModel) {
 TEST_F(CompilerFlags, PlainCxxGetsNoNamesOfTheRuntime) {
   const std::string text = "__HIPCC__ __CUDACC__ hipThreadIdx_x";
   EXPECT_EQ(expanded(text, "", "a.cpp"), text + "\n");
-  EXPECT_EQ(expanded("__HIPCC__ __CUDACC__", "-include cuda_runtime.h", "a.cpp"), "__HIPCC__ __CUDACC__\n");
+  EXPECT_EQ(expanded("__HIPCC__ __CUDACC__", "-include cuda_runtime.h", "a.cpp"),
+            "__HIPCC__ __CUDACC__\n");
   EXPECT_EQ(expanded("__HIPCC__", "-include hip/hip_runtime.h", "a.cpp"), "1\n");
   EXPECT_EQ(expanded("__NVCC__", "-x cu", "a.cpp"), "1\n");
 }
@@ -67,7 +71,8 @@ TEST_F(CompilerFlags, AToolkitsFolderOpenMpAndThreadsWork) {
       ++count;
       std::printf("%d\n", count);
     })");
-  const Outcome outcome = shell("kernelcheck --no-counts -Icuda/include -isystem mixed -fopenmp -pthread a.cu");
+  const Outcome outcome =
+      shell("kernelcheck --no-counts -Icuda/include -isystem mixed -fopenmp -pthread a.cu");
   EXPECT_EQ(outcome.out, "3\n") << outcome.err;
 }
 
@@ -77,7 +82,8 @@ TEST_F(CompilerFlags, RulesForMakeNameTheHeadersOfBothSides) {
   write("a.cu", "#ifdef __CUDA_ARCH__\n#include \"device.h\"\n#else\n#include \"host.h\"\n#endif");
   const std::string rules = shell("kernelcheck-cc -MM a.cu").out;
   for (const char* part : {"a.o: a.cu", "host.h", "device.h"}) EXPECT_CONTAINS(rules, part);
-  EXPECT_CONTAINS(shell("kernelcheck-cc -M -MT other -MF a.rules a.cu && cat a.rules").out, "other: a.cu");
+  EXPECT_CONTAINS(shell("kernelcheck-cc -M -MT other -MF a.rules a.cu && cat a.rules").out,
+                  "other: a.cu");
 }
 
 TEST_F(CompilerFlags, BadUsageNamesTheCauseAndWritesNothing) {
@@ -85,13 +91,19 @@ TEST_F(CompilerFlags, BadUsageNamesTheCauseAndWritesNothing) {
   write("loop", "@loop");
   write("open", "-DA='");
   const std::pair<std::string, const char*> cases[] = {
-      {"--fast", "unknown option '--fast'"}, {"-fno-such-thing", "unknown option '-fno-such-thing'"},
+      {"--fast", "unknown option '--fast'"},
+      {"-fno-such-thing", "unknown option '-fno-such-thing'"},
       {"-Xcompiler --nonsense", "unknown option '--nonsense'"},
-      {"-gencode", "-gencode needs a value"}, {"-arch=pascal", "no model of 'pascal'"},
-      {"-ptx", "cannot model -ptx"}, {"-lcublas", "cannot model vendor libraries (-lcublas)"},
-      {"@none", "cannot read the response file 'none'"}, {"@loop", "'loop' names itself"},
-      {"@open", "'open' has an unmatched quote"}, {"-x fortran", "unknown language 'fortran'"},
-      {"-o a.cu", "'a.cu' is an input"}, {"-c a.cu -o a.o", "several sources"}};
+      {"-gencode", "-gencode needs a value"},
+      {"-arch=pascal", "no model of 'pascal'"},
+      {"-ptx", "cannot model -ptx"},
+      {"-lcublas", "cannot model vendor libraries (-lcublas)"},
+      {"@none", "cannot read the response file 'none'"},
+      {"@loop", "'loop' names itself"},
+      {"@open", "'open' has an unmatched quote"},
+      {"-x fortran", "unknown language 'fortran'"},
+      {"-o a.cu", "'a.cu' is an input"},
+      {"-c a.cu -o a.o", "several sources"}};
   for (const auto& [flags, cause] : cases) {
     const Outcome outcome = shell("kernelcheck-cc a.cu " + flags);
     EXPECT_EQ(outcome.status, 2) << flags;
@@ -105,10 +117,12 @@ TEST_F(CompilerFlags, ARefusalNamesTheHeaderOrTheClass) {
       {"#include <cuda/std/array>", "vendor libraries (<cuda/std/array>)"},
       {"#include <thrust/sort.h>", "vendor libraries (<thrust/sort.h>)"},
       {"#include <cub/cub.cuh>\nusing Load = cub::BlockLoad<int, 32, 1>;", "BlockLoad of CUB"},
-      {"#include <hipcub/hipcub.hpp>\nint main() { hipcub::DeviceScan::InclusiveSum(); }", "DeviceScan of CUB"}};
+      {"#include <hipcub/hipcub.hpp>\nint main() { hipcub::DeviceScan::InclusiveSum(); }",
+       "DeviceScan of CUB"}};
   for (const auto& [text, feature] : cases) {
     write("a.cu", text);
-    EXPECT_CONTAINS(shell("kernelcheck a.cu").err, std::string("error: the checker cannot model ") + feature + "\n");
+    EXPECT_CONTAINS(shell("kernelcheck a.cu").err,
+                    std::string("error: the checker cannot model ") + feature + "\n");
   }
 }
 

@@ -19,8 +19,9 @@ class Installed : public testing::Test {
   }
 
   [[nodiscard]] Outcome shell(const std::string& command) const {
-    return run("export PATH=" + quote(prefix_.path / "bin") + " " + shared_checker_build + "; " + command,
-               folder.path);
+    return run(
+        "export PATH=" + quote(prefix_.path / "bin") + " " + shared_checker_build + "; " + command,
+        folder.path);
   }
 
   void write(const std::string& name, const std::string& text) const {

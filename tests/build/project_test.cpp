@@ -11,7 +11,8 @@ struct Build {
 
 // make cannot run from a path with a space, as the one on the PATH has.
 const char* const with_cmake =
-    "cmake -B 'the build' -DCMAKE_BUILD_TYPE=Release -DCMAKE_MAKE_PROGRAM=$(realpath \"$(command -v make)\") "
+    "cmake -B 'the build' -DCMAKE_BUILD_TYPE=Release -DCMAKE_MAKE_PROGRAM=$(realpath \"$(command "
+    "-v make)\") "
     "\"-DCMAKE_TOOLCHAIN_FILE=$(kernelcheck --toolchain)\" && "
     "cmake --build 'the build'";
 const char* const with_ctest = "ctest --test-dir 'the build' --output-on-failure -R ";
@@ -19,7 +20,8 @@ const char* const with_ctest = "ctest --test-dir 'the build' --output-on-failure
 struct Project : Installed, testing::WithParamInterface<Build> {};
 INSTANTIATE_TEST_SUITE_P(
     All, Project,
-    testing::Values(Build{"cuda_make", "cuda_project", "make NVCC=kernelcheck-cc tests", "make -s "},
+    testing::Values(Build{"cuda_make", "cuda_project", "make NVCC=kernelcheck-cc tests",
+                          "make -s "},
                     Build{"hip_make", "hip_project", "make HIPCC=kernelcheck-cc tests", "make -s "},
                     Build{"cuda_cmake", "cuda_project", with_cmake, with_ctest},
                     Build{"hip_cmake", "hip_project", with_cmake, with_ctest}),

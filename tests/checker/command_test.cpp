@@ -145,9 +145,9 @@ TEST(CheckerCommand, RefusesByNameWhatIsOutOfScope) {
       {"__global__ void k(cudaTextureObject_t t) {}", "textures"},
       {"#include <hip/texture_types.h>", "textures"},
       {"int main() { cudaGraph_t graph; }", "graphs"},
-      {"#include <mma.h>", "tensor cores"},
+      {"#include <mma.h>", "tensor cores (<mma.h>)"},
       {"int main() { cudaDeviceEnablePeerAccess(1, 0); }", "several GPUs"},
-      {"#include <cublas_v2.h>", "vendor libraries"}};
+      {"#include <cublas_v2.h>", "vendor libraries (<cublas_v2.h>)"}};
   for (const auto& [line, feature] : cases) {
     const Outcome outcome = check_text(std::string("\n") + line, "", "a.cu");
     EXPECT_EQ(outcome.status, 2);

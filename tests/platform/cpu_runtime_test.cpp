@@ -23,10 +23,10 @@ TEST(CpuRuntime, RefusesGridsAndBlocksBeyondEitherVendorsLimits) {
   EXPECT_EQ(try_launch(1, 1024), hipSuccess);
   EXPECT_EQ(try_launch({1, 65535}, 1), hipSuccess);
   for (const dim3 block : {dim3{1025}, {33, 32}, {1, 1, 65}, {0}}) {
-    EXPECT_EQ(try_launch(1, block), hipErrorInvalidConfiguration);
+    EXPECT_EQ(try_launch(1, block), hipErrorInvalidValue);
   }
   for (const dim3 grid : {dim3{0}, {1, 65536}, {1, 1, 65536}, {1U << 31}, {1U << 22}}) {
-    EXPECT_EQ(try_launch(grid, 1024), hipErrorInvalidConfiguration);
+    EXPECT_EQ(try_launch(grid, 1024), hipErrorInvalidValue);
   }
   EXPECT_EQ(hipGetLastError(), hipSuccess);
 }

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154  # The variables come from the commands.
+# shellcheck shell=bash disable=SC2034,SC2154  # The variables come from the commands.
 # Compiles each file as a GPU compiler does, once for each side, and links the program.
 
 # The host's code is optimised, and its hooks only look for the GPU's memory.
@@ -103,8 +103,8 @@ compile_sides() {
   local side jobs=()
   for side in "${sides[@]}"; do
     [[ $side == host || $kind != c++ ]] || continue
-    { preprocess "$1" "$2" "$side" "${@:3}" && { [[ $side != host ]] && ! has_device_code "$2.$side.ii" ||
-      translate "$2" "$side"; }; } 2>"$2.$side.log" &
+    { preprocess "$1" "$2" "$side" "${@:3}" &&
+      if [[ $side == host ]] || has_device_code "$2.$side.ii"; then translate "$2" "$side"; fi; } 2>"$2.$side.log" &
     jobs+=($!)
   done
   wait_for "${jobs[@]}"

@@ -77,7 +77,8 @@ struct cudaLaunchConfig_t {
 
 // No default argument can follow a kernel's own, so the first argument learns the caller's line.
 struct __launch_at_line : cudaLaunchConfig_t {
-  __launch_at_line(const cudaLaunchConfig_t* launch, const char* its_file = __builtin_FILE(), int its_line = __builtin_LINE())
+  __launch_at_line(const cudaLaunchConfig_t* launch, const char* its_file = __builtin_FILE(),
+                   int its_line = __builtin_LINE())
       : cudaLaunchConfig_t(*launch), file(its_file), line(its_line) {}
   const char* file;
   int line;

@@ -97,7 +97,8 @@ CASE(one_threads_pipeline, 1, 32, 0) {
   auto pipeline = cuda::make_pipeline();
   for (int stage = 0; stage < 2; ++stage) {
     pipeline.producer_acquire();
-    cuda::memcpy_async(&tiles[stage][t], &data[32 * stage + t], cuda::aligned_size_t<4>(4), pipeline);
+    cuda::memcpy_async(&tiles[stage][t], &data[32 * stage + t], cuda::aligned_size_t<4>(4),
+                       pipeline);
     pipeline.producer_commit();
   }
   pipeline.consumer_wait();

@@ -21,34 +21,38 @@ class Scanning {
 
   explicit Scanning(TempStorage& storage) : totals_(storage) {}
 
-#define HIP_CPU_SCANS(Name, kind)                                             \
-  template <typename Combine>                                                 \
-  void Name(In in, Out out, Combine combine) {                                \
-    scan(kind, in, out, combine, [](const T&) { return Start(); });           \
-  }                                                                           \
-  template <typename Combine>                                                 \
-  void Name(In in, Out out, Combine combine, T& total) {                      \
-    total = scan(kind, in, out, combine, [](const T&) { return Start(); });   \
-  }                                                                           \
-  template <typename Combine>                                                 \
-  void Name(In in, Out out, T start, Combine combine) {                       \
-    scan(kind, in, out, combine, [&](const T&) { return start; });            \
-  }                                                                           \
-  template <typename Combine>                                                 \
-  void Name(In in, Out out, T start, Combine combine, T& total) {             \
-    total = scan(kind, in, out, combine, [&](const T&) { return start; });    \
-  }                                                                           \
-  template <typename Combine, typename Callback,                              \
-            typename = std::enable_if_t<!std::is_convertible_v<Combine, T>>>  \
-  void Name(In in, Out out, Combine combine, Callback& callback) {            \
+#define HIP_CPU_SCANS(Name, kind)                                               \
+  template <typename Combine>                                                   \
+  void Name(In in, Out out, Combine combine) {                                  \
+    scan(kind, in, out, combine, [](const T&) { return Start(); });             \
+  }                                                                             \
+  template <typename Combine>                                                   \
+  void Name(In in, Out out, Combine combine, T& total) {                        \
+    total = scan(kind, in, out, combine, [](const T&) { return Start(); });     \
+  }                                                                             \
+  template <typename Combine>                                                   \
+  void Name(In in, Out out, T start, Combine combine) {                         \
+    scan(kind, in, out, combine, [&](const T&) { return start; });              \
+  }                                                                             \
+  template <typename Combine>                                                   \
+  void Name(In in, Out out, T start, Combine combine, T& total) {               \
+    total = scan(kind, in, out, combine, [&](const T&) { return start; });      \
+  }                                                                             \
+  template <typename Combine, typename Callback,                                \
+            typename = std::enable_if_t<!std::is_convertible_v<Combine, T>>>    \
+  void Name(In in, Out out, Combine combine, Callback& callback) {              \
     scan(kind, in, out, combine, [&](const T& t) { return ask(callback, t); }); \
   }
   HIP_CPU_SCANS(InclusiveScan, inclusive)
   HIP_CPU_SCANS(ExclusiveScan, exclusive)
 #undef HIP_CPU_SCANS
 
-  void InclusiveSum(In in, Out out) { InclusiveScan(in, out, collectives::Sum{}); }
-  void ExclusiveSum(In in, Out out) { ExclusiveScan(in, out, T{}, collectives::Sum{}); }
+  void InclusiveSum(In in, Out out) {
+    InclusiveScan(in, out, collectives::Sum{});
+  }
+  void ExclusiveSum(In in, Out out) {
+    ExclusiveScan(in, out, T{}, collectives::Sum{});
+  }
   template <typename TotalOrCallback>
   void InclusiveSum(In in, Out out, TotalOrCallback& last) {
     InclusiveScan(in, out, collectives::Sum{}, last);

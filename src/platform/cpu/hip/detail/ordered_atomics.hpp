@@ -64,13 +64,13 @@ bool compare_exchange(T* address, Value<T>* expected, Value<T> value, int order,
   return matches(seen);
 }
 
-#define HIP_CPU_ORDERED(name, kind, next)                                             \
-  template <typename T, typename Operand, typename V = Value<T>>                      \
-  V name(T* address, Operand operand, int order, int scope) {                         \
+#define HIP_CPU_ORDERED(name, kind, next)                                                          \
+  template <typename T, typename Operand, typename V = Value<T>>                                   \
+  V name(T* address, Operand operand, int order, int scope) {                                      \
     const auto value = static_cast<std::conditional_t<std::is_pointer_v<V>, Operand, V>>(operand); \
-    return update(                                                                    \
-        address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); },        \
-        how(AtomicKind::kind, order, scope));                                         \
+    return update(                                                                                 \
+        address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); },                     \
+        how(AtomicKind::kind, order, scope));                                                      \
   }
 HIP_CPU_ORDERED(exchange, exchange, value)
 HIP_CPU_ORDERED(fetch_add, update, wrapping(old) + value)
