@@ -67,4 +67,40 @@ struct WideDivisor {
   unsigned inverse;
 };
 
+struct Offsets {
+  std::int64_t in, out;
+};
+
+// Reads a number as one reads a clock, with a digit for each of some axes, and adds up the steps
+// that the digits stand for. The highest digit has no limit.
+template <int capacity>
+struct Counter {
+  void add(std::int64_t base, Offsets step) {
+    if (base > 1) digits[++last] = {UINT64_MAX / base + 1, static_cast<unsigned>(base), step};
+    count *= base;
+  }
+
+  // Exact while the number times any base but the highest stays below 2^64.
+  [[nodiscard]] __host__ __device__ Offsets at(std::int64_t number) const {
+    Offsets sum{};
+#pragma unroll 1
+    for (int k = 0; k < last; ++k) {
+      const auto higher = static_cast<std::int64_t>(__uint128_t{digits[k].inverse} * static_cast<std::uint64_t>(number) >> 64);
+      const auto digit = static_cast<unsigned>(number - higher * digits[k].base);
+      sum = {sum.in + digit * digits[k].step.in, sum.out + digit * digits[k].step.out};
+      number = higher;
+    }
+    const Offsets step = digits[last < 0 ? 0 : last].step;
+    return {sum.in + number * step.in, sum.out + number * step.out};
+  }
+
+  std::int64_t count = 1;
+  int last = -1;
+  struct {
+    std::uint64_t inverse;
+    unsigned base;
+    Offsets step;
+  } digits[capacity] = {};
+};
+
 }  // namespace dynamic_shared::detail

@@ -46,16 +46,18 @@ struct Corner {
 // band, and then to the next matrix. In a band one tile high, they simply walk across.
 class Tiling {
  public:
+  Tiling(std::int64_t rows, std::int64_t cols, int tile_height, int tile_width, int band_rows)
+      : height(tile_height),
+        width(tile_width),
+        down_(even_side(divide_up(rows, height), band_rows / height, 1)),
+        across_(divide_up(cols, width)),
+        bands_(divide_up(rows, std::int64_t{height} * down_.value)) {}
+
   template <typename Unit, bool split>
   Tiling(const Job<Unit, split>& job, int tile_height, int tile_width, int band_rows = INT_MAX,
          int extra_rows = 0)
-      : height(tile_height),
-        width(tile_width),
-        down_(walk_across(job.rows, job.cols, job.element_bytes())
-                  ? 1
-                  : even_side(divide_up(job.rows + extra_rows, height), band_rows / height, 1)),
-        across_(divide_up(job.cols, width)),
-        bands_(divide_up(job.rows + extra_rows, std::int64_t{height} * down_.value)) {}
+      : Tiling(job.rows + extra_rows, job.cols, tile_height, tile_width,
+               walk_across(job.rows, job.cols, job.element_bytes()) ? 1 : band_rows) {}
 
   [[nodiscard]] dim3 grid(std::int64_t batch) const {
     return grid_of(batch * bands_.value * across_.value * down_.value);

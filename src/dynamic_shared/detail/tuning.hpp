@@ -79,6 +79,8 @@ constexpr int gapped_threads(int loading_threads) {
 template <typename Unit>
 constexpr bool prefetch_output = sizeof(Unit) < 4;
 
+struct LookupTuning { int tile_vectors, volume, in_run, table_size, table_rows, in_goal, out_goal, bias, rows_per_halo, band, whole, reorder, samples, shifts; };
+
 // The values that depend on the call.
 struct Tuning {
   int tile_bytes, least_tile_bytes, gapped_tile_bytes;
