@@ -37,6 +37,8 @@ struct Bench {
 template <typename T>
 hipError_t call_library(const Case& job, T* out, const T* in) {
   const auto [rows, cols] = job.shape;
+  const Permuted& array = job.permuted;
+  if (job.permutes()) return dynamic_shared::permute(out, in, array.rank, array.shape, array.axes);
   if (job.in_place) return dynamic_shared::transpose_in_place(out, cols, rows);
   if (job.inner > 1) return dynamic_shared::swap_axes(out, in, job.batch, rows, cols, job.inner);
   if (job.batch == 1) return dynamic_shared::transpose(out, job.out_ld(), in, cols, rows, cols);

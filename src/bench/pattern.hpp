@@ -42,6 +42,23 @@ static __global__ void compare_kernel(int* wrong, const unsigned char* out, std:
   }
 }
 
+static __global__ void compare_permuted_kernel(int* wrong, const unsigned char* out,
+                                               std::size_t count, Case job) {
+  const Permuted& array = job.permuted;
+  const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
+    std::size_t index[Permuted::most_axes];
+    std::size_t rest = i / job.element_bytes;
+    for (int k = array.rank - 1; k >= 0; --k) {
+      index[array.axes[k]] = rest % array.shape[array.axes[k]];
+      rest /= array.shape[array.axes[k]];
+    }
+    std::size_t source = 0;
+    for (int k = 0; k < array.rank; ++k) source = source * array.shape[k] + index[k];
+    if (out[i] != pattern_at(source * job.element_bytes + i % job.element_bytes)) *wrong = 1;
+  }
+}
+
 inline void fill_with_pattern(void* d_bytes, std::size_t count) {
   hipLaunchKernelGGL(fill_kernel, 4096, 256, 0, nullptr, static_cast<unsigned char*>(d_bytes),
                      count);
@@ -51,7 +68,8 @@ inline void fill_with_pattern(void* d_bytes, std::size_t count) {
 // Whether every bit is the transposed pattern's, and every gap still holds poison.
 inline bool holds_transposed_pattern(const void* d_out, const Case& job) {
   const DeviceBuffer<int> wrong(std::vector<int>{0});
-  hipLaunchKernelGGL(compare_kernel, 4096, 256, 0, nullptr, wrong.data(),
+  const auto kernel = job.permutes() ? compare_permuted_kernel : compare_kernel;
+  hipLaunchKernelGGL(kernel, 4096, 256, 0, nullptr, wrong.data(),
                      static_cast<const unsigned char*>(d_out), job.out_bytes(), job);
   HIP_CHECK(hipGetLastError());
   return copy_to_host(wrong.data(), 1)[0] == 0;

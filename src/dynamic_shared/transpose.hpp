@@ -1,5 +1,5 @@
-// Transposes row-major matrices in device memory, at close to the speed of a copy.
-// docs/library.md is the reference.
+// Transposes row-major matrices and permutes the axes of arrays, in device memory, at close to the
+// speed of a copy. docs/library.md is the reference, and defines the words that detail/ uses.
 //
 // Every function moves its elements bit for bit, in one launch, asynchronously on `stream`. Sizes
 // and strides count elements. Null pointers, overlap, a leading dimension that is too small and
@@ -9,6 +9,8 @@
 #include <hip/hip_runtime.h>
 
 #include <cstddef>
+#include <initializer_list>
+#include <numeric>
 #include <type_traits>
 
 #include "detail/choose.hpp"
@@ -90,6 +92,31 @@ hipError_t swap_axes(T* out, const T* in, std::size_t outer, std::size_t rows, s
   return detail::submit<T, detail::OutOfPlace<true>, false>(
       {{out, rows, stride}, {in, cols, stride}, outer, rows, cols, element_bytes, alignof(T)},
       stream);
+}
+
+// As numpy.transpose, for up to 32 axes without gaps: `shape` is the input's, and the output's axis
+// k is the input's axis axes[k]. Unless `axes` names each axis once, the call is refused.
+template <typename T>
+hipError_t permute(T* out, const T* in, int rank, const std::size_t* shape, const int* axes,
+                   hipStream_t stream = nullptr) {
+  if (!detail::is_permutation(rank, shape, axes)) return hipErrorInvalidValue;
+  const std::size_t size = std::accumulate(shape, shape + rank, std::size_t{1}, detail::times);
+  const detail::Request copy{{out, 1, 0}, {in, size, 0}, 1, 1, size, sizeof(T), alignof(T)};
+  if (copy.empty() || !copy.valid(false)) {  // These end as they do for any matrix.
+    return detail::submit<T, detail::OutOfPlace<true>, false>(copy, stream);
+  }
+  const detail::Permutation permutation(copy, rank, shape, axes);
+  return detail::with_job_for_many<T>(permutation.matrices, [&](const auto& job) {
+    return detail::launch_permutation(job, permutation, stream);
+  });
+}
+
+// Such as permute(out, in, {n, c, h, w}, {0, 2, 3, 1}).
+template <typename T>
+hipError_t permute(T* out, const T* in, std::initializer_list<std::size_t> shape,
+                   std::initializer_list<int> axes, hipStream_t stream = nullptr) {
+  const int rank = shape.size() == axes.size() ? static_cast<int>(shape.size()) : -1;
+  return dynamic_shared::permute(out, in, rank, shape.begin(), axes.begin(), stream);
 }
 
 // Swaps matrix[row * ld + col] with matrix[col * ld + row], for an n x n matrix.

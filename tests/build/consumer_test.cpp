@@ -47,6 +47,14 @@ class Consumer : public Checkout, public testing::WithParamInterface<bool> {
     EXPECT_FALSE(contains(shell("nm -C build/app").out, "hip_cpu"));
   }
 
+  // Builds the program again, by the line that docs/library.md gives for this compiler.
+  void build_without_cmake(const std::string& compiler, const std::string& options = "") const {
+    if (GetParam()) return;  // Nothing is installed.
+    const std::string line = "sed -n '/^    " + compiler + " /s,PREFIX,../moved,gp' " + quote(source_dir / "docs/library.md");
+    const Outcome outcome = shell("line=$(" + line + ") && cd app && $line -o plain " + options);
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  }
+
   std::string route;
 };
 
@@ -62,6 +70,7 @@ TEST_P(Consumer, PlainCxxFollowsTheGpuThatIsPresent) {
   build();
   EXPECT_CONTAINS(shell("build/app").out, "1 4 2 5 3 6");
   EXPECT_EQ(shell("find build -path '*.dir/*.o' | wc -l").out, "1\n");
+  build_without_cmake("g++");
 }
 
 TEST_P(Consumer, HipccGetsDeviceCodeWithNoGpuUnlessToldOtherwise) {
@@ -71,6 +80,7 @@ TEST_P(Consumer, HipccGetsDeviceCodeWithNoGpuUnlessToldOtherwise) {
                   "platform: amd");
   build();
   expect_device_code(".hip_fatbin");
+  build_without_cmake("hipcc", "--offload-arch=gfx90a");
   EXPECT_CONTAINS(configure("-DDYNAMIC_SHARED_PLATFORM=cpu"), "platform: cpu");
   EXPECT_CONTAINS(configure(), "platform: cpu");
 }
@@ -86,6 +96,7 @@ TEST_P(Consumer, CudaGetsDeviceCodeWithNoGpuAndKeepsItsOwnHipHeaders) {
   EXPECT_CONTAINS(configure(), "platform: nvidia");
   build();
   expect_device_code(".nv_fatbin");
+  build_without_cmake("nvcc");
 
   ASSERT_EQ(
       shell("mkdir -p app/own/hip && echo '#error own headers' >app/own/hip/hip_runtime.h").status,

@@ -9,6 +9,7 @@
 #include <dynamic_shared/transpose.hpp>
 
 #include "on_device.hpp"
+#include "permute_trial.hpp"
 #include "trial.hpp"
 
 namespace {
@@ -21,6 +22,12 @@ hipError_t nchw_to_nhwc(float* out, const float* in, size_t n, size_t c, size_t 
 hipError_t split_heads(__half* out, const __half* in, size_t batch, size_t tokens, size_t heads,
                        size_t width) {
   return dynamic_shared::swap_axes(out, in, batch, tokens, heads, width);
+}
+
+// [image][colour][down][16][across][16] to [image][down][across][colour][16][16]
+hipError_t to_patches(__half* out, const __half* in, size_t images, size_t height, size_t width) {
+  return dynamic_shared::permute(out, in, {images, 3, height / 16, 16, width / 16, 16},
+                                 {0, 2, 4, 1, 3, 5});
 }
 
 struct Rgb {
@@ -52,6 +59,12 @@ TEST_F(Examples, AttentionHeads) {
       "");
 }
 
+TEST_F(Examples, Patches) {
+  EXPECT_EQ(fault_in<__half>(PermuteTrial{{2, 3, 14, 16, 20, 16}, {0, 2, 4, 1, 3, 5}},
+                             [](auto* out, auto* in) { return to_patches(out, in, 2, 224, 320); }),
+            "");
+}
+
 TEST_F(Examples, RgbImage) {
   EXPECT_EQ(
       fault_in<Rgb>(dense_trial(Function::transpose, 1, 1080, 1920),
@@ -79,6 +92,11 @@ void expect_every_function_takes() {
                 "")
           << typeid(Element).name();
     }
+    const auto permute = [](auto* out, auto* in) {
+      return dynamic_shared::permute(out, in, {5, 3, 7, 4}, {1, 3, 0, 2});
+    };
+    EXPECT_EQ(fault_in<Element>(PermuteTrial{{5, 3, 7, 4}, {1, 3, 0, 2}}, permute), "")
+        << typeid(Element).name();
   };
   (expect(static_cast<T*>(nullptr)), ...);
 }

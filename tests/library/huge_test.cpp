@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
+#include <utility>
+#include <vector>
 
 #include <dynamic_shared/transpose.hpp>
 
@@ -25,7 +27,9 @@ class Huge : public OnGpu {
     const DeviceBuffer<T> in(job.bytes() / sizeof(T));
     const OutputBuffer<T> out(job.out_bytes() / sizeof(T));
     fill_with_pattern(job.in_place ? out.data() : in.data(), job.bytes());
-    if (job.in_place) {
+    if (const Permuted& array = job.permuted; job.permutes()) {
+      HIP_CHECK(library::permute(out.data(), in.data(), array.rank, array.shape, array.axes));
+    } else if (job.in_place) {
       HIP_CHECK(library::transpose_in_place(out.data(), cols, rows));
     } else if (job.inner > 1) {
       HIP_CHECK(library::swap_axes(out.data(), in.data(), job.batch, rows, cols, job.inner));
@@ -50,6 +54,15 @@ TEST_F(Huge, BeyondTwoToThe31And32) {
                           batched(1, 200, {2160, 3840}, 3), batched(1, 3, {1001, 1003}, 1500),
                           batched(1, 1, {2, 2}, beyond), in_place(1, 65537), in_place(1, 65792)}) {
     expect_exact<std::byte>(job);
+  }
+
+  // Many axes, and then one very long axis in each place.
+  const std::vector<std::pair<std::vector<std::size_t>, std::vector<int>>> permutations{
+      {{129, 3, 401, 101, 331}, {0, 4, 2, 1, 3}}, {{257, 255, 259, 261}, {3, 2, 1, 0}},
+      {{beyond, 2, 2}, {2, 1, 0}},                {{2, 2, beyond}, {2, 1, 0}},
+      {{2, beyond, 2}, {2, 1, 0}},                {{2, 2, 2, 2, beyond / 8}, {1, 3, 0, 2, 4}}};
+  for (const auto& [shape, axes] : permutations) {
+    expect_exact<std::byte>(permuted("huge", 1, shape, axes));
   }
 }
 

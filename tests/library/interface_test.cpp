@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "on_device.hpp"
+#include "permute_trial.hpp"
 #include "support/verify.hpp"
 #include "trial.hpp"
 
@@ -107,6 +108,26 @@ TEST_F(Interface, SeveralHostThreads) {
 
 using Graph = OnGpu;
 
+#ifndef HIP_CPU_RUNTIME
+// Capture fails if enqueue(stream) uses the null stream, waits or allocates.
+template <typename Enqueue>
+hipError_t through_a_graph(Enqueue enqueue) {
+  hipStream_t stream = nullptr;
+  hipGraph_t graph = nullptr;
+  hipGraphExec_t runnable = nullptr;
+  HIP_CHECK(hipStreamCreate(&stream));
+  HIP_CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  HIP_CHECK(enqueue(stream));
+  HIP_CHECK(hipStreamEndCapture(stream, &graph));
+  HIP_CHECK(hipGraphInstantiateWithFlags(&runnable, graph, 0));
+  HIP_CHECK(hipGraphLaunch(runnable, stream));
+  HIP_CHECK(hipStreamSynchronize(stream));
+  HIP_CHECK(hipGraphExecDestroy(runnable));
+  HIP_CHECK(hipGraphDestroy(graph));
+  return hipStreamDestroy(stream);
+}
+#endif
+
 TEST_F(Graph, CapturesEveryKernelOnTheCallersStream) {
 #ifndef HIP_CPU_RUNTIME
   for (const Trial& trial :
@@ -115,24 +136,17 @@ TEST_F(Graph, CapturesEveryKernelOnTheCallersStream) {
         dense_trial(Function::transpose_batched, 1000, 3, 3),
         dense_trial(Function::swap_axes, 2, 3, 4, 2000),
         dense_trial(Function::transpose_in_place, 1, 301, 301)}) {
-    const auto through_a_graph = [&](std::byte* out, const std::byte* in) {
-      hipStream_t stream = nullptr;
-      hipGraph_t graph = nullptr;
-      hipGraphExec_t runnable = nullptr;
-      // Capture fails if the call uses the null stream, waits or allocates.
-      HIP_CHECK(hipStreamCreate(&stream));
-      HIP_CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
-      HIP_CHECK(call(trial, out, in, stream));
-      HIP_CHECK(hipStreamEndCapture(stream, &graph));
-      HIP_CHECK(hipGraphInstantiateWithFlags(&runnable, graph, 0));
-      HIP_CHECK(hipGraphLaunch(runnable, stream));
-      HIP_CHECK(hipStreamSynchronize(stream));
-      HIP_CHECK(hipGraphExecDestroy(runnable));
-      HIP_CHECK(hipGraphDestroy(graph));
-      return hipStreamDestroy(stream);
+    const auto launch = [&](std::byte* out, const std::byte* in) {
+      return through_a_graph([&](hipStream_t stream) { return call(trial, out, in, stream); });
     };
-    EXPECT_EQ(fault_in<std::byte>(trial, through_a_graph), "");
+    EXPECT_EQ(fault_in<std::byte>(trial, launch), "");
   }
+  const auto launch = [](std::byte* out, const std::byte* in) {
+    return through_a_graph([&](hipStream_t stream) {
+      return dynamic_shared::permute(out, in, {31, 7, 45, 9}, {3, 1, 0, 2}, stream);
+    });
+  };
+  EXPECT_EQ(fault_in<std::byte>(PermuteTrial{{31, 7, 45, 9}, {3, 1, 0, 2}}, launch), "");
 #endif
 }
 

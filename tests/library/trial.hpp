@@ -105,6 +105,25 @@ hipError_t call(const Trial& trial, T* out, const T* in, hipStream_t stream = nu
                                     trial.in.stride, trial.batch, trial.rows, trial.cols, stream);
 }
 
+inline std::vector<unsigned char> random_bytes(std::size_t count, std::uint64_t state) {
+  std::vector<unsigned char> bytes(count);
+  for (unsigned char& byte : bytes) {
+    state = state * 6364136223846793005 + 1442695040888963407;
+    byte = static_cast<unsigned char>(state >> 56);
+  }
+  return bytes;
+}
+
+// Empty if there is none.
+inline std::string first_wrong_byte(const DeviceBuffer<unsigned char>& d_out,
+                                    const std::vector<unsigned char>& expected,
+                                    const std::string& trial) {
+  const auto got = copy_to_host(d_out.data(), expected.size());
+  if (got == expected) return "";
+  const auto wrong = std::mismatch(got.begin(), got.end(), expected.begin()).first;
+  return "byte " + std::to_string(wrong - got.begin()) + " is wrong in " + trial;
+}
+
 // A trial's memory, before the call and as it should be after it.
 class Memory {
  public:
@@ -134,16 +153,6 @@ class Memory {
 
   std::size_t in_start, out_start;
   std::vector<unsigned char> in, out, expected;
-
- private:
-  static std::vector<unsigned char> random_bytes(std::size_t count, std::uint64_t state) {
-    std::vector<unsigned char> bytes(count);
-    for (unsigned char& byte : bytes) {
-      state = state * 6364136223846793005 + 1442695040888963407;
-      byte = static_cast<unsigned char>(state >> 56);
-    }
-    return bytes;
-  }
 };
 
 // Tells the checker which bytes of an allocation a kernel may touch.
@@ -159,11 +168,7 @@ std::string fault_in(const Trial& trial, Launch launch, Fence fence = nullptr) {
   if (fence != nullptr) fence(d_in.data() + memory.in_start, memory.in.size() - memory.in_start);
   HIP_CHECK(launch(reinterpret_cast<T*>(d_out.data() + memory.out_start),
                    reinterpret_cast<const T*>(in)));
-
-  const auto got = copy_to_host(d_out.data(), memory.out.size());
-  if (got == memory.expected) return "";
-  const auto wrong = std::mismatch(got.begin(), got.end(), memory.expected.begin()).first;
-  return "byte " + std::to_string(wrong - got.begin()) + " is wrong in " + trial.text();
+  return first_wrong_byte(d_out, memory.expected, trial.text());
 }
 
 struct TrialResult {

@@ -17,37 +17,39 @@ struct Box {
     std::fill_n(sides, of.rank, 1);
     int volume = 1;
     // Takes axes until the run is long enough or the tile is full. Returns how many it took.
-    const auto grow = [&](const auto& axes, int longest) {
+    const auto grow = [&](const Permutation::Axis* axes, int longest) {
       for (int k = 0, run = 1;; run *= sides[axes[k++].out_place]) {
         if (k == of.rank || run > longest) return k;
         int& side = sides[axes[k].out_place];
         const int others = volume / side;
-        side = std::max(side, at_most(std::min(longest / run, tuning.volume / others), axes[k].length));
+        const int room = std::min(longest / run, tuning.volume / others);
+        side = std::max(side, at_most(room, axes[k].length));
         volume = others * side;
         if (side < axes[k].length) return side > 1 ? k + 1 : k;
       }
     };
-    in_axes = grow(of.in, tuning.in_run);
+    in_axes = grow(of.in, tuning.least_in_run);
     out_axes = grow(of.out, tuning.table_size);
     if (2 * volume <= tuning.volume) in_axes = grow(of.in, tuning.volume);
 
+    const Permutation::Axis& last = of.out[out_axes - 1];
+    tall = last.in_place < in_axes && sides[last.out_place] < last.length;
     for (int k = 0; k < out_axes; ++k) {
       if (of.out[k].in_place >= in_axes) continue;
-      stacked = sides[k] < of.out[k].length;
-      in_cell = std::max(in_cell, of.out[k].in_place + (stacked ? 0 : 1));
-      out_cell = k + (stacked ? 0 : 1);
+      in_cell = std::max(in_cell, of.out[k].in_place + (tall ? 0 : 1));
+      out_cell = k + (tall ? 0 : 1);
     }
-    if (stacked) in_cell = in_axes - 1;
+    if (tall) return;
 
-    // Longer rows and columns leave fewer ragged tiles, so they share out the axes that are left.
-    while (!stacked) {
-      const Permutation::Axis &row = of.out[out_axes], &col = of.in[in_axes];
-      const bool to_rows = row.length > 1 && row.in_place >= in_axes &&
-                           row.out_stride < tuning.out_goal &&
-                           2 * of.out[out_cell].out_stride <= tuning.table_size;
-      const bool to_cols = col.length > 1 && col.out_place >= out_axes && col.in_stride < tuning.in_goal;
-      if (!to_rows && !to_cols) return;
-      ++(to_rows && (!to_cols || row.out_stride <= tuning.bias * col.in_stride) ? out_axes : in_axes);
+    // Longer rows and columns leave fewer ragged tiles, so they take what axes are free.
+    const bool room_for_rows = 2 * of.out[out_cell].out_stride <= tuning.table_size;
+    while (room_for_rows && out_axes < of.rank && of.out[out_axes].in_place >= in_axes &&
+           of.out[out_axes].out_stride < tuning.out_goal) {
+      ++out_axes;
+    }
+    while (in_axes < of.rank && of.in[in_axes].out_place >= out_axes &&
+           of.in[in_axes].in_stride < tuning.in_goal) {
+      ++in_axes;
     }
   }
 
@@ -55,7 +57,7 @@ struct Box {
   int in_cell = 0, out_cell = 0;  // How many of those belong to the cell.
   // The last axis in common is too long for a cell. It makes the rows of a single column instead,
   // and the input's runs go down that column, as the output's do.
-  bool stacked = false;
+  bool tall;
 };
 
 }  // namespace dynamic_shared::detail

@@ -25,7 +25,7 @@ struct MirrorPlan {
 
 // Other blocks are writing all around, so no load may overhang. Where no vector is cut, none can.
 template <typename Unit, bool split, bool cuts>
-__global__ void __launch_bounds__(mirror_threads, 2)
+__global__ void __launch_bounds__(mirror_threads, least_blocks)
     mirror_kernel(Job<Unit, split> job, MirrorPlan plan) {
   constexpr int size = per_vector<Unit>;
   const Corner corner = plan.tiling.corner();

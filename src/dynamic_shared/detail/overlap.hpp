@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "tuning.hpp"
+
 namespace dynamic_shared::detail {
 
 // An index that runs from 0 to `last`, and moves `step` bytes each time.
@@ -52,7 +54,7 @@ inline bool overlap(const Footprint& a, const Footprint& b) {
   for (std::size_t i = 1; i < axes.size(); ++i) {  // Two axes of one step act as one longer axis.
     if (axes[i].step == axes[i - 1].step) axes[i].last += std::exchange(axes[i - 1].last, 0);
   }
-  int tries = 1 << 22;
+  int tries = overlap_tries;
   return can_reach(axes.data(), (a.last_byte() - a.start) + (b.last_byte() - b.start),
                    b.last_byte() - a.start, tries);
 }

@@ -44,10 +44,9 @@ __device__ void store_between_gaps(Unit* out, Runs rows, GapPlan plan, Tile<Unit
   }
 }
 
-// Lanes idle over a short gap, so that a single store covers each sector.
 template <typename Unit>
 GapPlan plan_gaps(int length, std::int64_t ld, int threads) {
-  const int lanes = ld <= 2 * length ? at_most(threads, ld) : length;
+  const int lanes = ld <= most_lanes_per_unit * length ? at_most(threads, ld) : length;
   return {Divisor(lanes), threads / lanes, per_sector<Unit> / at_most(per_sector<Unit>, ld)};
 }
 

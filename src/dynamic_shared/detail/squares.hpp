@@ -26,7 +26,7 @@ struct SquaresPlan {
 
 // The bound lets the compiler spend registers: a square of bytes alone takes 64.
 template <typename Unit>
-__global__ void __launch_bounds__(squares_per_side* squares_per_side, 2)
+__global__ void __launch_bounds__(squares_per_side* squares_per_side, least_blocks)
     squares_kernel(Job<Unit, false> job, SquaresPlan plan) {
   HIP_DYNAMIC_SHARED(uint4, dynamic_shared_tile)
   constexpr int size = per_vector<Unit>;
@@ -87,7 +87,7 @@ bool suits_squares(const Job<Unit, false>& job, const Tuning& tuning) {
   constexpr int size = per_vector<Unit>;
   const int alignment = std::max(tuning.squares_alignment_bytes, vector_bytes);
   return (job.rows | job.cols) % size == 0 &&
-         std::min(job.rows, job.cols) >= vectors_in_banks * size &&
+         std::min(job.rows, job.cols) >= fewest_squares * size &&
          job.in.rows_start_on(alignment) && job.out.rows_start_on(alignment);
 }
 

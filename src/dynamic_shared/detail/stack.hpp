@@ -132,14 +132,13 @@ Launch<Job<Unit, split>, StackPlan> plan_stack(const Job<Unit, split>& job, cons
   // If that takes little from the tile, a stack ends on a sector, so that no two blocks write one.
   const int deepest = tuning.least_tile_bytes / int{sizeof(Unit)} / units;
   const int multiple = count_to_fill(per_sector<Unit>, units);
-  const int depth = even_side(job.batch, deepest, 4 * multiple <= deepest ? multiple : 1);
+  const int depth = even_side(job.batch, deepest, cheap_to_round(deepest, multiple) ? multiple : 1);
 
   const Stack in = stack_in(job.in, depth, rows, row_units, false);
   const bool apart = in.moves == Moves::by_matrix;
   const Stack out = stack_in(job.out, depth, cols, rows * parts, apart);
   const int pitch = apart ? pitch_for<Unit>(units, job.in.stride) : units;
-  // With short columns, neighbouring threads read about as far apart as they write.
-  const Swizzle swizzle = swizzle_for<Unit>(rows < 2 * size ? 1 : row_units);
+  const Swizzle swizzle = swizzle_for<Unit>(rows < short_column_vectors * size ? 1 : row_units);
   const StackPlan plan{depth,
                        pitch,
                        in,

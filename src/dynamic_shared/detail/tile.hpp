@@ -126,19 +126,6 @@ class Tile {
     return vector;
   }
 
-  // In one store, whatever the swizzle: the words first change places in registers.
-  __device__ void write_whole(int index, Vector<Unit> vector) const {
-    constexpr int words = per_vector<Word<Unit>>;
-#pragma unroll
-    for (int bit = 1; bit < words; bit *= 2) {
-      const Vector<Unit> before = vector;
-      const bool swap = (swizzled(index) & bit * Vector<Unit>::per_word) != 0;
-#pragma unroll
-      for (int k = 0; k < words; ++k) vector.words[k] = swap ? before.words[k ^ bit] : before.words[k];
-    }
-    store_vector(units_ + (swizzled(index) & -per_vector<Unit>), vector);
-  }
-
   // In any other layout they move one by one.
   template <typename Layout>
   __device__ void write(Layout layout, int run, int first, const Vector<Unit>& vector) const {
@@ -167,6 +154,7 @@ class Tile {
     const auto* const words = reinterpret_cast<const std::uint32_t*>(table) + (slot >> 1);
     const unsigned masks = (swizzle_.mask & 0xFFFF >> swizzle_.shift) * 0x10001;
     Vector<Unit> vector{};
+    if (per_vector<Unit> == 1) vector.put(0, (*this)[base + table[slot]]);
 #pragma unroll
     for (int k = 0; k < per_vector<Unit> / 2; ++k) {
       unsigned pair = __funnelshift_r(words[k], words[k + 1], slot * 16) + base * 0x10001;

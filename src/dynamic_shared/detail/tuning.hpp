@@ -18,8 +18,9 @@ constexpr int warp_threads = 32;  // Only rounds the size of a block, so any war
 // that cost as many threads as they save.
 constexpr int loads_per_thread = 4;
 
-// Two blocks of these sizes should fit a processor, which sets each kernel's registers. Bytes take
-// the most instructions and want every thread, where they can have them without spilling.
+// So many blocks of these sizes should fit a processor, which sets each kernel's registers. Bytes
+// take the most instructions and want every thread, where they can have them without spilling.
+constexpr int least_blocks = 2;
 constexpr int stack_threads = 768;
 template <typename Unit>
 constexpr int gather_threads = sizeof(Unit) == 1 ? 1024 : 768;
@@ -38,8 +39,9 @@ constexpr int mirror_unit_loads = sizeof(Unit) > 2 ? 2 : (sizeof(Unit) == 1 && !
 // In place, a block holds two tiles, and more blocks would leave too little room for the L1 cache.
 constexpr int mirror_threads = 512;
 
-// A multiple of 8. Oblong tiles lose 0.01 to 0.03.
+// A multiple of 8. Oblong tiles lose 0.01 to 0.03, and a side under 8 would leave threads idle.
 constexpr int squares_per_side = 16;
+constexpr int fewest_squares = 8;
 
 // A power of two. At 16, bytes would need a tile of 64 KiB, which some GPUs lack.
 constexpr int square_columns_per_round = 8;
@@ -51,6 +53,14 @@ constexpr int direct_loads = std::min(16, 64 / int{sizeof(Unit)});
 
 // In a shorter run, most vectors are cut by its ends.
 constexpr int shortest_run_bytes = 64;
+
+// In a stack with shorter columns, neighbouring threads read about as far apart as they write.
+constexpr int short_column_vectors = 2;
+
+// A side is cut back to end on a sector only if that takes at most a quarter of the tile.
+constexpr bool cheap_to_round(int side, int multiple) {
+  return 4 * multiple <= side;
+}
 
 // A matrix of at most this many tiles across is cut evenly, into tiles up to half as wide again.
 constexpr int few_tiles = 8;
@@ -74,12 +84,30 @@ constexpr int gapped_threads(int loading_threads) {
   return std::min(2 * loading_threads, scatter_threads<false>);
 }
 
+// Lanes idle over a gap no longer than the row, so that a single store covers each sector.
+constexpr int most_lanes_per_unit = 2;
+
 // A sector that is partly written must be read first. A warp's store of small units covers too few
 // sectors to keep those reads going, so they are fetched ahead. Wider units need no such help.
 template <typename Unit>
 constexpr bool prefetch_output = sizeof(Unit) < 4;
 
-struct LookupTuning { int tile_vectors, volume, in_run, table_size, table_rows, in_goal, out_goal, bias, rows_per_halo, band, whole, reorder, samples, shifts; };
+// [x][y][z] to [z][y][x] is a batch of x by z matrices. Only `lookup` makes short sides longer.
+constexpr bool reverse_as_batch(std::int64_t rows, std::int64_t cols, std::int64_t element_bytes) {
+  return rows * element_bytes >= 640 && cols * element_bytes >= 256;
+}
+
+// The search for an overlap gives up after some milliseconds, and the call is refused.
+constexpr int overlap_tries = 1 << 22;
+
+template <typename Unit>
+constexpr int lookup_threads = sizeof(Unit) < 8 ? 1024 : 768;
+constexpr int swizzles_tried = 6, warps_sampled = 2;
+struct LookupTuning { int tile_vectors, volume, least_in_run, usual_in_run, table_size, in_goal, out_goal, rows_per_halo, band, reorder, bin; };
+inline LookupTuning lookup_tuning(int u, std::int64_t size) {
+  const int T = static_cast<int>(std::clamp<std::int64_t>(size * u / 512, 8192, 32768)), A = u == 1 ? 96 : 128;
+  return {T/16,T*A/(A+32)/u,A/u,(u==1?128:256)/u,std::min(1024,4096/u),16384/u,4096/u,4,(3<<20)/u,4,0};
+}
 
 // The values that depend on the call.
 struct Tuning {

@@ -30,18 +30,12 @@ struct alignas(vector_bytes) Vector {
   static constexpr int unit_bits = 8 * sizeof(Unit);
 
   [[nodiscard]] __device__ Unit get(int k) const {
-    if constexpr (per_word == 1)
-      return words[k];
-    else
-      return static_cast<Unit>(words[k / per_word] >> (k % per_word * unit_bits));
+    return static_cast<Unit>(words[k / per_word] >> (k % per_word * unit_bits));
   }
 
   // The vector must have started as zeros.
   __device__ void put(int k, Unit unit) {
-    if constexpr (per_word == 1)
-      words[k] = unit;
-    else
-      words[k / per_word] += Word<Unit>{unit} << (k % per_word * unit_bits);
+    words[k / per_word] += Word<Unit>{unit} << (k % per_word * unit_bits);
   }
 
   Word<Unit> words[per_vector<Word<Unit>>];

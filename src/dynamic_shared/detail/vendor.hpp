@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tuning.hpp"
+
 #if defined(__CUDA_ARCH__) && !defined(HIP_CPU_RUNTIME)
 #define DYNAMIC_SHARED_SM __CUDA_ARCH__
 #else
@@ -29,7 +31,7 @@ hipError_t launch_kernel(void (*kernel)(Job, Plan), dim3 grid, dim3 block, std::
 
 // For __launch_bounds__. Two large blocks were measured on Hopper. Elsewhere they may not fit a
 // processor, or fit only by spilling registers.
-constexpr int resident_blocks = DYNAMIC_SHARED_SM / 100 == 9 ? 2 : 1;
+constexpr int resident_blocks = DYNAMIC_SHARED_SM / 100 == 9 ? least_blocks : 1;
 
 // On a miss, the cache fetches all 256 bytes around the address.
 __device__ inline __uint128_t load_fetching_more(const __uint128_t* address) {
