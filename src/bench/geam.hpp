@@ -19,8 +19,8 @@ class Geam {
   ~Geam() { cublasDestroy(handle_); }
 
   static bool takes(const Case& job) {
-    return job.element_bytes >= 4 && job.batch == 1 && job.inner == 1 && !job.in_place && !job.permutes() &&
-           job.out_ld() <= INT_MAX && job.shape.cols <= INT_MAX;
+    return job.element_bytes >= 4 && job.batch == 1 && job.inner == 1 && !job.in_place &&
+           !job.permutes() && job.out_ld() <= INT_MAX && job.shape.cols <= INT_MAX;
   }
 
   template <typename T>

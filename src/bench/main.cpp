@@ -150,7 +150,8 @@ static int run_bench(const CommandLine& command_line) {
       }
       csv.add(job.kind(), job.element_bytes, job.shape.rows, job.shape.cols, job.offset,
               library * 1e6, copy * 1e6, peer ? std::to_string(*peer * 1e6) : "", job.batch,
-              job.inner, job.out_ld(), job.permuted.joined(job.permuted.shape, " "), job.permuted.joined(job.permuted.axes, " "));
+              job.inner, job.out_ld(), job.permuted.joined(job.permuted.shape, " "),
+              job.permuted.joined(job.permuted.axes, " "));
       by_kind[job.kind()].emplace_back(copy / library, job);
     } catch (const DoesNotFit& error) {
       std::printf(" skipped: %s\n", error.what());

@@ -50,7 +50,8 @@ class Consumer : public Checkout, public testing::WithParamInterface<bool> {
   // Builds the program again, by the line that docs/library.md gives for this compiler.
   void build_without_cmake(const std::string& compiler, const std::string& options = "") const {
     if (GetParam()) return;  // Nothing is installed.
-    const std::string line = "sed -n '/^    " + compiler + " /s,PREFIX,../moved,gp' " + quote(source_dir / "docs/library.md");
+    const std::string line = "sed -n '/^    " + compiler + " /s,PREFIX,../moved,gp' " +
+                             quote(source_dir / "docs/library.md");
     const Outcome outcome = shell("line=$(" + line + ") && cd app && $line -o plain " + options);
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   }

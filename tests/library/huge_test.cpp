@@ -58,9 +58,12 @@ TEST_F(Huge, BeyondTwoToThe31And32) {
 
   // Many axes, and then one very long axis in each place.
   const std::vector<std::pair<std::vector<std::size_t>, std::vector<int>>> permutations{
-      {{129, 3, 401, 101, 331}, {0, 4, 2, 1, 3}}, {{257, 255, 259, 261}, {3, 2, 1, 0}},
-      {{beyond, 2, 2}, {2, 1, 0}},                {{2, 2, beyond}, {2, 1, 0}},
-      {{2, beyond, 2}, {2, 1, 0}},                {{2, 2, 2, 2, beyond / 8}, {1, 3, 0, 2, 4}}};
+      {{129, 3, 401, 101, 331}, {0, 4, 2, 1, 3}},
+      {{257, 255, 259, 261}, {3, 2, 1, 0}},
+      {{beyond, 2, 2}, {2, 1, 0}},
+      {{2, 2, beyond}, {2, 1, 0}},
+      {{2, beyond, 2}, {2, 1, 0}},
+      {{2, 2, 2, 2, beyond / 8}, {1, 3, 0, 2, 4}}};
   for (const auto& [shape, axes] : permutations) {
     expect_exact<std::byte>(permuted("huge", 1, shape, axes));
   }

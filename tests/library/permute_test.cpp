@@ -36,8 +36,8 @@ class Permute : public OnDevice {
 template <typename T>
 class Permuting : public Permute {};
 
-using PermutedTypes =
-    testing::Types<std::byte, std::uint16_t, float, double, Packed<std::uint8_t, 3>, Packed<float, 4>>;
+using PermutedTypes = testing::Types<std::byte, std::uint16_t, float, double,
+                                     Packed<std::uint8_t, 3>, Packed<float, 4>>;
 TYPED_TEST_SUITE(Permuting, PermutedTypes, );
 
 TYPED_TEST(Permuting, RandomAxes) {

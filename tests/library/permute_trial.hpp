@@ -70,14 +70,14 @@ inline PermuteTrial random_permutation(std::mt19937& random, std::size_t most_si
 template <typename T, typename Use>
 auto with_lookup(const PermuteTrial& trial, T* out, const T* in, Use use) {
   namespace detail = dynamic_shared::detail;
-  const detail::Request copy{{out, 1, 0}, {in, trial.size(), 0}, 1,         1,
-                             trial.size(), sizeof(T),            alignof(T)};
+  const detail::Request copy{{out, 1, 0}, {in, trial.size(), 0}, 1, 1, trial.size(), sizeof(T),
+                             alignof(T)};
   const detail::Permutation permutation(copy, trial.rank(), trial.shape.data(), trial.axes.data());
   return detail::with_job_for_many<T>(permutation.matrices, [&](const auto& job) {
     using Unit = std::remove_pointer_t<decltype(job.out.data)>;
     const auto units = static_cast<std::int64_t>(trial.size() * sizeof(T) / sizeof(Unit));
     const detail::Arrays<Unit> arrays{job.out.data, job.in.data, units};
-    auto tuning = detail::lookup_tuning(sizeof(Unit), trial.tuned_as_large ? 1 << 30 : units);
+    detail::LookupTuning tuning(sizeof(Unit), trial.tuned_as_large ? 1 << 30 : units);
     if (trial.tuned_as_large) tuning.band = 20000;
     return use(arrays, detail::plan_lookup(arrays, permutation, tuning));
   });

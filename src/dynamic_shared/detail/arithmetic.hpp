@@ -85,7 +85,8 @@ struct Counter {
     Offsets sum{};
 #pragma unroll 1
     for (int k = 0; k < last; ++k) {
-      const auto higher = static_cast<std::int64_t>(__uint128_t{digits[k].inverse} * static_cast<std::uint64_t>(number) >> 64);
+      const auto higher = static_cast<std::int64_t>(
+          __uint128_t{digits[k].inverse} * static_cast<std::uint64_t>(number) >> 64);
       const auto digit = static_cast<unsigned>(number - higher * digits[k].base);
       sum = {sum.in + digit * digits[k].step.in, sum.out + digit * digits[k].step.out};
       number = higher;

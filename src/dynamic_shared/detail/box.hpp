@@ -12,7 +12,8 @@ namespace dynamic_shared::detail {
 // any axis in common, and a tile holds only whole cells. Beyond the cell, the input's axes make the
 // columns and the output's make the rows. All other axes make the batch.
 struct Box {
-  Box(const Permutation& of, const LookupTuning& tuning) {
+  Box(const Permutation& of, const LookupTuning& tuning, int least_in_run) {
+    const int most = tuning.volume(least_in_run);
     int sides[most_axes + 1];  // How much of each axis a tile could hold.
     std::fill_n(sides, of.rank, 1);
     int volume = 1;
@@ -22,15 +23,15 @@ struct Box {
         if (k == of.rank || run > longest) return k;
         int& side = sides[axes[k].out_place];
         const int others = volume / side;
-        const int room = std::min(longest / run, tuning.volume / others);
+        const int room = std::min(longest / run, most / others);
         side = std::max(side, at_most(room, axes[k].length));
         volume = others * side;
         if (side < axes[k].length) return side > 1 ? k + 1 : k;
       }
     };
-    in_axes = grow(of.in, tuning.least_in_run);
-    out_axes = grow(of.out, tuning.table_size);
-    if (2 * volume <= tuning.volume) in_axes = grow(of.in, tuning.volume);
+    in_axes = grow(of.in, least_in_run);
+    out_axes = grow(of.out, tuning.longest_period);
+    if (2 * volume <= most) in_axes = grow(of.in, most);
 
     const Permutation::Axis& last = of.out[out_axes - 1];
     tall = last.in_place < in_axes && sides[last.out_place] < last.length;
@@ -42,7 +43,7 @@ struct Box {
     if (tall) return;
 
     // Longer rows and columns leave fewer ragged tiles, so they take what axes are free.
-    const bool room_for_rows = 2 * of.out[out_cell].out_stride <= tuning.table_size;
+    const bool room_for_rows = of.out[out_cell].out_stride <= tuning.longest_out_run;
     while (room_for_rows && out_axes < of.rank && of.out[out_axes].in_place >= in_axes &&
            of.out[out_axes].out_stride < tuning.out_goal) {
       ++out_axes;
@@ -51,6 +52,13 @@ struct Box {
            of.in[in_axes].in_stride < tuning.in_goal) {
       ++in_axes;
     }
+  }
+
+  [[nodiscard]] bool in_input(const Permutation::Axis& axis) const {
+    return axis.in_place < in_axes;
+  }
+  [[nodiscard]] bool in_output(const Permutation::Axis& axis) const {
+    return axis.out_place < out_axes;
   }
 
   int in_axes, out_axes;          // How many the runs go through.

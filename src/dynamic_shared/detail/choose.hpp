@@ -79,13 +79,14 @@ hipError_t launch(const Job<Unit, split>& job, const Tuning& tuning, hipStream_t
 
 // `job` is made of the permutation's matrices. With up to three axes, those are all of it.
 template <typename Unit, bool split>
-hipError_t launch_permutation(const Job<Unit, split>& job, const Permutation& of, hipStream_t stream) {
+hipError_t launch_permutation(const Job<Unit, split>& job, const Permutation& of,
+                              hipStream_t stream) {
   const bool reversal = of.rank == 4 && of.in[1].out_place == 3;
   if (of.rank <= 4 && (!reversal || reverse_as_batch(job.rows, job.cols, job.element_bytes()))) {
     return launch<OutOfPlace<true>>(job, tuning_for(job), stream);
   }
   const Arrays<Unit> arrays{job.out.data, job.in.data, of.in[of.rank].in_stride};
-  return plan_lookup(arrays, of, lookup_tuning(sizeof(Unit), arrays.size)).start(arrays, stream);
+  return plan_lookup(arrays, of, LookupTuning(sizeof(Unit), arrays.size)).start(arrays, stream);
 }
 
 }  // namespace dynamic_shared::detail

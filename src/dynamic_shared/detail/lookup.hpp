@@ -28,11 +28,11 @@ struct CellRuns {
 struct LookupPlan {
   Tiling tiling;
   std::int64_t rows, cols;
-  int halo, reorder;
+  int halo;
   bool tall, cuts;
   Divisor loads, stores;  // Vectors for each run of a tile.
   int list_at, table_at;  // In shared memory, counted in vectors.
-  Jump<int> period;       // The table starts again after it, for places further on.
+  Jump<int> repeat;       // After its period, the table serves again for places further on.
   Swizzle swizzle;
   CellRuns in, out;
   Counter<16> places;  // Of an output run's unit: the input run that holds it, and how far along.
@@ -90,8 +90,8 @@ __device__ void load_listed(Tile<Unit> tile, const Unit* in, const ListedRun* ru
   }
 }
 
-template <typename Unit, int bound = lookup_threads<Unit>>
-__global__ void __launch_bounds__(bound, resident_blocks)
+template <typename Unit>
+__global__ void __launch_bounds__(lookup_threads<Unit>, resident_blocks)
     lookup_kernel(Arrays<Unit> arrays, LookupPlan plan) {
   HIP_DYNAMIC_SHARED(uint4, dynamic_shared_tile)
   constexpr int size = per_vector<Unit>;
@@ -117,22 +117,21 @@ __global__ void __launch_bounds__(bound, resident_blocks)
                             i * plan.loads.value * size, tile);
   }
   if (const int i = threads - 1 - thread; i < out_count) {  // Other warps take this list.
-    const unsigned odd = (out_count - 1) | 1;
-    const int number = size == 16 && plan.reorder && i < odd ? unsigned(i * size) % odd : i;
-    const Offsets col = plan.out.starts.at(corner.left * plan.out.count + number);
+    const Offsets col = plan.out.starts.at(corner.left * plan.out.count + i);
     const std::int64_t start = plan.batch.at(corner.matrix).out + col.out + top * plan.out.length;
-    const auto sector_before = [&](int unit) {
+    const auto sector_before = [&](int row) {
+      const int unit = row * plan.out.length;
       return unit - misalignment(arrays.out, start + unit, per_sector<Unit>);
     };
-    const int end = plan.halo > 0 ? sector_before((halo + plan.tiling.height) * plan.out.length) : INT_MAX;
-    out_runs[i] = {start, static_cast<std::int16_t>(sector_before(halo * plan.out.length)),
+    const int end = plan.halo > 0 ? sector_before(halo + plan.tiling.height) : INT_MAX;
+    out_runs[i] = {start, static_cast<std::int16_t>(sector_before(halo)),
                    static_cast<std::uint16_t>(col.in - corner.left * plan.in.length),
                    min(end, height * plan.out.length)};
   }
   __syncthreads();
 
   auto* const table = reinterpret_cast<std::uint16_t*>(dynamic_shared_tile + plan.table_at);
-  const int entries = min(height * plan.out.length, plan.period.period.value + size - 1);
+  const int entries = min(height * plan.out.length, plan.repeat.period.value + size - 1);
   const bool cuts = size > 1 && plan.cuts && (halo == 0 || height < halo + plan.tiling.height);
   load_listed(tile, arrays.in, in_runs, in_count, plan.loads);
 #pragma unroll 1
@@ -145,7 +144,7 @@ __global__ void __launch_bounds__(bound, resident_blocks)
   __syncthreads();
 
   const auto slot_of = [&](int unit) {
-    return table_slot<size>(unit - plan.period.period.divide(unit) * plan.period.period.value);
+    return table_slot<size>(unit - plan.repeat.period.divide(unit) * plan.repeat.period.value);
   };
 #pragma unroll 1
   for (int i = thread; i < out_count * plan.stores.value; i += threads) {
@@ -154,7 +153,7 @@ __global__ void __launch_bounds__(bound, resident_blocks)
     const int first = run.first + (i - number * plan.stores.value) * size;
     if (first < 0 || first + size > run.end) continue;
     store_vector(arrays.out + run.start + first,
-                 tile.read_pairs(run.place + plan.period.before(first), table, slot_of(first)));
+                 tile.read_pairs(run.place + plan.repeat.before(first), table, slot_of(first)));
   }
 
   // What is left at the head and the tail of a run leaves unit by unit.
@@ -166,7 +165,8 @@ __global__ void __launch_bounds__(bound, resident_blocks)
 #pragma unroll 1
     for (int k = static_cast<int>(i % size); k < head + tail; k += size) {
       const int unit = k < head ? k : run.end - head - tail + k;
-      arrays.out[run.start + unit] = tile[run.place + plan.period.before(unit) + table[slot_of(unit)]];
+      const int place = run.place + plan.repeat.before(unit) + table[slot_of(unit)];
+      arrays.out[run.start + unit] = tile[place];
     }
   }
 }

@@ -13,28 +13,33 @@ namespace dynamic_shared::detail {
 // Tries each swizzle on what the first warps gather, and keeps the one with the fewest conflicts.
 template <typename Unit>
 Swizzle best_swizzle(const LookupPlan& plan) {
-  constexpr int banks = bank_bytes / sizeof(Word<Unit>);
+  constexpr int size = per_vector<Unit>, banks = bank_bytes / sizeof(Word<Unit>);
   constexpr int least_shift = __builtin_ctz(banks);
-  int uses[swizzles_tried][warps_sampled][banks] = {};
-  int conflicts[swizzles_tried] = {};
-  for (int i = 0; i < warps_sampled * banks; ++i) {
-    const auto [run, along] = plan.places.at(i % plan.stores.value * per_vector<Unit>);
-    const std::int64_t col = plan.out.starts.at(i / plan.stores.value * (plan.reorder ? 16 : 1)).in;
-    const std::int64_t word = (run * plan.loads.value * per_vector<Unit> + along + col) / Vector<Unit>::per_word;
-    for (int k = 0; k < swizzles_tried; ++k) {
+  auto conflicts = swizzle_handicaps;
+  int uses[conflicts.size()][warps_sampled<Unit>][banks] = {};
+  for (int i = 0, previous = -1; i < warps_sampled<Unit> * banks; ++i) {
+    const Offsets col = plan.out.starts.at(i / plan.stores.value);
+    const auto [run, along] =
+        plan.places.at(i % plan.stores.value * size + (-col.out & (size - 1)));
+    const auto place =
+        run * plan.loads.value * size + plan.in.starts.at(run).in % size + along + col.in;
+    const auto word = static_cast<int>(place / Vector<Unit>::per_word);
+    for (std::size_t k = 0; k < conflicts.size() && word != previous; ++k) {
       conflicts[k] += uses[k][i / banks][(word ^ word >> (least_shift + k)) % banks]++;
     }
+    previous = word;
   }
-  const auto best = std::min_element(conflicts, conflicts + swizzles_tried) - conflicts;
+  const auto best = std::min_element(conflicts.begin(), conflicts.end()) - conflicts.begin();
   return {least_shift + static_cast<int>(best), (banks - 1) * Vector<Unit>::per_word};
 }
 
 // An even side of at most `most` cells. If that changes it little, they fill whole sectors.
 template <typename Unit>
-int side_for(std::int64_t length, int most, int cell_length) {
+int side_for(std::int64_t length, int most, const CellRuns& cell) {
   const int even = even_side(length, most, 1);
-  for (int multiple = count_to_fill(per_sector<Unit>, cell_length); even < length; multiple /= 2) {
-    const int side = even_side(length, most, multiple);
+  for (int step = count_to_fill(per_sector<Unit>, cell.length); step > 1 && even < length;
+       step /= 2) {
+    const int side = even_side(length, most, step);
     if (side <= most && cheap_to_round(even, std::abs(side - even))) return side;
   }
   return even;
@@ -43,26 +48,27 @@ int side_for(std::int64_t length, int most, int cell_length) {
 template <typename Unit>
 Launch<Arrays<Unit>, LookupPlan> plan_lookup(Arrays<Unit> arrays, const Permutation& of,
                                              const LookupTuning& tuning) {
-  constexpr int size = per_vector<Unit>;
-  constexpr int sector = per_sector<Unit>;
-  const Box box(of, tuning);
+  constexpr int size = per_vector<Unit>, sector = per_sector<Unit>;
+  Box box(of, tuning, tuning.least_in_run);
+  if (of.out[box.out_axes].out_stride < tuning.short_out_run)
+    box = {of, tuning, tuning.last_in_run};
   const Matrices<const Unit> input{arrays.in, of.in[box.in_axes].in_stride, 0};
   const Matrices<Unit> output{arrays.out, of.out[box.out_axes].out_stride, 0};
   CellRuns in{0, static_cast<int>(of.in[box.in_cell].in_stride), {}};
   CellRuns out{0, static_cast<int>(of.out[box.out_cell].out_stride), {}};
-  const std::int64_t rows = output.ld / out.length;
-  const std::int64_t cols = box.tall ? 1 : input.ld / in.length;
+  const std::int64_t rows = output.ld / out.length, cols = box.tall ? 1 : input.ld / in.length;
 
   Counter<16> places;
   Counter<32> batch;
+  const bool by_input = batch_by_input(input.ld * sizeof(Unit));
   for (int k = 0; k < of.rank; ++k) {
-    // The batch follows the array with the shorter runs, so that their neighbours come soon.
-    const Permutation::Axis &row = of.out[k], &col = of.in[k], &matrix = (tuning.bin == 0 ? input.ld < output.ld : tuning.bin == 1 ? false : input.ld < output.ld && input.ld * sizeof(Unit) < tuning.bin) ? col : row;
-    const bool shared = row.in_place < box.in_axes;
-    if (k < box.out_cell) places.add(row.length, shared ? Offsets{0, row.in_stride} : Offsets{in.starts.count, 0});
+    const Permutation::Axis &row = of.out[k], &col = of.in[k], &matrix = by_input ? col : row;
+    const bool shared = box.in_input(row);
+    if (k < box.out_cell)
+      places.add(row.length, {shared ? 0 : in.starts.count, shared ? row.in_stride : 0});
     if (k < box.out_axes && !shared) in.starts.add(row.length, row.strides());
-    if (k < box.in_axes && col.out_place >= box.out_axes) out.starts.add(col.length, col.strides());
-    if (matrix.in_place >= box.in_axes && matrix.out_place >= box.out_axes) batch.add(matrix.length, matrix.strides());
+    if (k < box.in_axes && !box.in_output(col)) out.starts.add(col.length, col.strides());
+    if (!box.in_input(matrix) && !box.in_output(matrix)) batch.add(matrix.length, matrix.strides());
   }
   in.count = static_cast<int>(in.starts.count / (box.tall ? 1 : rows));
   out.count = static_cast<int>(out.starts.count / cols);
@@ -71,38 +77,48 @@ Launch<Arrays<Unit>, LookupPlan> plan_lookup(Arrays<Unit> arrays, const Permutat
   // The height fills a tile of the usual width, and the width then fills what is left.
   const int overhang = input.worst_misalignment(size);
   const auto cells_along = [&](int runs) {
-    return std::max((tuning.tile_vectors / runs * size - overhang) / in.length, 1);
+    return (tuning.tile_vectors / runs * size - overhang) / in.length;
   };
-  const int usual = std::max(tuning.usual_in_run / in.length, 1);
-  const int narrow = side_for<Unit>(cols, cols <= widest_tile(usual) ? widest_tile(usual) : usual, in.length);
-  const int row_vectors = in.count * divide_up(narrow * in.length + overhang, size);
-  const int tallest = box.tall ? cells_along(in.count) : std::max(std::min(tuning.tile_vectors / row_vectors, tuning.table_size / out.length), 1);
-  int height = side_for<Unit>(rows, tallest, out.length);
-  const auto shift = [&] { return output.worst_misalignment(sector, height < rows ? height * out.length : 0); };
+  const int usual = tuning.usual_in_run / in.length;
+  const int narrow =
+      side_for<Unit>(cols, cols <= widest_tile(usual) ? widest_tile(usual) : usual, in);
+  const int fitting =
+      tuning.tile_vectors / in.count / divide_up(narrow * in.length + overhang, size);
+  const int tallest =
+      box.tall ? cells_along(in.count) : std::min(fitting, tuning.longest_out_run / out.length);
+  int height = side_for<Unit>(rows, tallest, out);
+  const auto shift = [&] {
+    return output.worst_misalignment(sector, height < rows ? height * out.length : 0);
+  };
   const int most_halo = divide_up(sector - 1, out.length);
-  const bool shifted = height < rows && shift() > 0 && tuning.rows_per_halo * most_halo <= tallest;
-  if (shifted) height = side_for<Unit>(rows + most_halo, tallest - most_halo, out.length);
+  const bool shifted = height < rows && shift() > 0 && rows_per_halo * most_halo <= tallest;
+  if (shifted) height = side_for<Unit>(rows + most_halo, tallest - most_halo, out);
   const int halo = shifted ? divide_up(shift(), out.length) : 0;
   const int tile_rows = at_most(height + halo, rows);
   const int in_runs = in.count * (box.tall ? 1 : tile_rows);
-  const int width = side_for<Unit>(cols, cells_along(in_runs), in.length);
+  const int width = side_for<Unit>(cols, cells_along(in_runs), in);
 
   const int in_run = in.length * (box.tall ? tile_rows : width);
-  const int in_cut = box.tall ? in.length : width < cols ? in_run : 0;
+  const int in_cut = box.tall ? in.length : in_run;
   const Cover loads = cover_for<Unit>(in_run, input.worst_misalignment(size, in_cut));
   const Divisor stores(round_up(height * out.length + (halo > 0 ? 0 : shift()), sector) / size);
   // Where an output run ends in an axis that the input's runs share, its places repeat.
   const Permutation::Axis& last = of.out[box.out_axes - 1];
-  const Jump<int> period = last.in_place < box.in_axes ? Jump<int>(static_cast<int>(last.out_stride), static_cast<int>(last.in_stride)) : Jump<int>(tile_rows * out.length, 0);
+  const int period =
+      box.in_input(last) ? static_cast<int>(last.out_stride) : tile_rows * out.length;
+  const Jump repeat(period, box.in_input(last) ? static_cast<int>(last.in_stride) : 0);
   const int list_at = tile_bytes<Unit>(in_runs * loads.vectors.value * size) / vector_bytes;
   const int table_at = list_at + out.count * width + in_runs;
-  const Tiling tiling(rows + halo, cols, height, width, tuning.band / (in.count * in.length * width));
-  const int reorder = size == 16 && tuning.reorder && !box.tall && out.count == 1 && output.ld % tuning.reorder != 0;
-  LookupPlan plan{tiling, rows, cols, halo, reorder, box.tall, shift() > 0, loads.vectors, stores, list_at, table_at, period, Swizzle(), in, out, places, batch};
+  const Tiling tiling(rows + halo, cols, height, width,
+                      tuning.band / (in.count * in.length * width));
+  LookupPlan plan{tiling, rows,    cols,     halo,   box.tall,  shift() > 0, loads.vectors,
+                  stores, list_at, table_at, repeat, Swizzle(), in,          out,
+                  places, batch};
   plan.swizzle = best_swizzle<Unit>(plan);
   const int threads = std::max({loads.threads_for(in_runs), in_runs, out.count * width});
-  return {lookup_kernel<Unit>, plan, tiling.grid(batch.count), dim3(round_up(threads, warp_threads)),
-          table_at * vector_bytes + 2 * table_slot<size>(period.period.value + size + 1)};
+  return {lookup_kernel<Unit>, plan, tiling.grid(batch.count),
+          dim3(round_up(threads, warp_threads)),
+          table_at * vector_bytes + 2 * table_slot<size>(period + size + 1)};
 }
 
 }  // namespace dynamic_shared::detail

@@ -55,7 +55,8 @@ struct Permutation {
     const auto count = [&](std::int64_t units) -> std::size_t { return units / out[0].length; };
     matrices.out = {copy.out.data, count(col.out_stride), count(matrix.out_stride)};
     matrices.in = {copy.in.data, count(row.in_stride), count(matrix.in_stride)};
-    std::tie(matrices.batch, matrices.rows, matrices.cols) = std::tie(matrix.length, row.length, col.length);
+    std::tie(matrices.batch, matrices.rows, matrices.cols) =
+        std::tie(matrix.length, row.length, col.length);
   }
 
   struct Axis {

@@ -87,8 +87,8 @@ bool suits_squares(const Job<Unit, false>& job, const Tuning& tuning) {
   constexpr int size = per_vector<Unit>;
   const int alignment = std::max(tuning.squares_alignment_bytes, vector_bytes);
   return (job.rows | job.cols) % size == 0 &&
-         std::min(job.rows, job.cols) >= fewest_squares * size &&
-         job.in.rows_start_on(alignment) && job.out.rows_start_on(alignment);
+         std::min(job.rows, job.cols) >= fewest_squares * size && job.in.rows_start_on(alignment) &&
+         job.out.rows_start_on(alignment);
 }
 
 template <typename Unit>

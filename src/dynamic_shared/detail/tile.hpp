@@ -150,7 +150,8 @@ class Tile {
   }
 
   // The units at base + table[slot + k]. Each word of the table serves two of them at once.
-  [[nodiscard]] __device__ Vector<Unit> read_pairs(unsigned base, const std::uint16_t* table, int slot) const {
+  [[nodiscard]] __device__ Vector<Unit> read_pairs(unsigned base, const std::uint16_t* table,
+                                                   int slot) const {
     const auto* const words = reinterpret_cast<const std::uint32_t*>(table) + (slot >> 1);
     const unsigned masks = (swizzle_.mask & 0xFFFF >> swizzle_.shift) * 0x10001;
     Vector<Unit> vector{};

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace dynamic_shared::detail {
@@ -100,15 +101,6 @@ constexpr bool reverse_as_batch(std::int64_t rows, std::int64_t cols, std::int64
 // The search for an overlap gives up after some milliseconds, and the call is refused.
 constexpr int overlap_tries = 1 << 22;
 
-template <typename Unit>
-constexpr int lookup_threads = sizeof(Unit) < 8 ? 1024 : 768;
-constexpr int swizzles_tried = 6, warps_sampled = 2;
-struct LookupTuning { int tile_vectors, volume, least_in_run, usual_in_run, table_size, in_goal, out_goal, rows_per_halo, band, reorder, bin; };
-inline LookupTuning lookup_tuning(int u, std::int64_t size) {
-  const int T = static_cast<int>(std::clamp<std::int64_t>(size * u / 512, 8192, 32768)), A = u == 1 ? 96 : 128;
-  return {T/16,T*A/(A+32)/u,A/u,(u==1?128:256)/u,std::min(1024,4096/u),16384/u,4096/u,4,(3<<20)/u,4,0};
-}
-
 // The values that depend on the call.
 struct Tuning {
   int tile_bytes, least_tile_bytes, gapped_tile_bytes;
@@ -176,5 +168,41 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
   tuning.mirror_side = side;
   return tuning;
 }
+
+// Units under 8 bytes take more instructions, and want every thread.
+template <typename Unit>
+constexpr int lookup_threads = sizeof(Unit) < 8 ? 1024 : 768;
+constexpr int rows_per_halo = 5;  // With fewer, the halo costs more than the cut sectors.
+
+// Each swizzle starts with the conflicts that it causes while the tile is filled.
+constexpr std::array<int, 6> swizzle_handicaps{0, 12, 32, 32, 32, 32};
+template <typename Unit>
+constexpr int warps_sampled = sizeof(Unit) < 4 ? 4 : 1;
+
+// A short, ragged run of the input shares much with the next, which must come while it is cached.
+constexpr bool batch_by_input(std::size_t run_bytes) {
+  return run_bytes < 1024 && run_bytes % 256 != 0;
+}
+
+// For `lookup`, in units. The three longest must stay below 2^15, for its counters.
+struct LookupTuning {
+  LookupTuning(int unit_bytes, std::int64_t size)
+      : unit(unit_bytes),
+        tile_vectors(static_cast<int>(std::clamp<std::int64_t>(size * unit / 8192, 512, 2048))) {}
+
+  // What a tile holds, if runs this short each waste two vectors.
+  [[nodiscard]] int volume(int run) const { return tile_vectors * 16 * run / (run * unit + 32); }
+
+  int unit, tile_vectors;
+  int usual_in_run = (unit == 1 ? 128 : 256) / unit;
+  // The input's runs get axes up to the first length before the output's get any. If that leaves
+  // the output's short, they make do with the second.
+  int least_in_run = (unit == 1 ? 96 : unit == 2 ? 128 : 192) / unit, last_in_run = 64 / unit;
+  int short_out_run = 384 / unit;
+  // Each unit of these takes an entry in the table.
+  int longest_period = std::min(1024, 4096 / unit), longest_out_run = std::min(512, 4096 / unit);
+  int out_goal = 4096 / unit, in_goal = 16384 / unit;  // Longer rows and columns gain nothing.
+  int band = (3 << 20) / unit;                         // As for `gather`.
+};
 
 }  // namespace dynamic_shared::detail

@@ -64,7 +64,8 @@ int main() try {
          failures<std::byte>(100, 5, Function::swap_axes) +
          failures<Packed<char, 1025>>(10, 1, Function::transpose) +
          failures<Packed<char, 1026>>(5, 1, Function::transpose_in_place) +
- permute_failures<std::byte>() + permute_failures<short>() + permute_failures<float>() + permute_failures<double>();
+         permute_failures<std::byte>() + permute_failures<short>() + permute_failures<float>() +
+         permute_failures<double>();
 } catch (const std::exception& error) {
   std::printf("%s\n", error.what());
   return 1;
