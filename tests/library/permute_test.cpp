@@ -137,7 +137,7 @@ TEST(PermutePlans, EveryPlanFitsABlock) {
   for (int i = 0; i < 200000; ++i) {
     const PermuteTrial trial = random_permutation(random, std::size_t{1} << (10 + i % 29));
     const auto fits = [](const auto& arrays, const auto& launch) {
-      const unsigned most = detail::lookup_threads<std::decay_t<decltype(*arrays.out)>>;
+      const unsigned most = detail::lookup_threads<std::decay_t<decltype(*arrays.out.data)>>;
       return launch.block.x <= most && launch.shared_bytes <= 48 * 1024 &&
              std::int64_t{launch.grid.x} * launch.grid.y <= INT32_MAX;
     };

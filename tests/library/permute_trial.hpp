@@ -74,10 +74,9 @@ auto with_lookup(const PermuteTrial& trial, T* out, const T* in, Use use) {
                              alignof(T)};
   const detail::Permutation permutation(copy, trial.rank(), trial.shape.data(), trial.axes.data());
   return detail::with_job_for_many<T>(permutation.matrices, [&](const auto& job) {
-    using Unit = std::remove_pointer_t<decltype(job.out.data)>;
-    const auto units = static_cast<std::int64_t>(trial.size() * sizeof(T) / sizeof(Unit));
-    const detail::Arrays<Unit> arrays{job.out.data, job.in.data, units};
-    detail::LookupTuning tuning(sizeof(Unit), trial.tuned_as_large ? 1 << 30 : units);
+    constexpr std::size_t unit = sizeof(*job.in.data);
+    const auto arrays = permutation.matrices.job<unit, true>();
+    detail::LookupTuning tuning(unit, trial.tuned_as_large ? 1 << 30 : permutation.size());
     if (trial.tuned_as_large) tuning.band = 20000;
     return use(arrays, detail::plan_lookup(arrays, permutation, tuning));
   });
@@ -113,10 +112,10 @@ struct Paths {
 template <typename T>
 std::string run_trial(const PermuteTrial& trial, Paths& paths, Fence fence = nullptr) {
   const auto start = [&](const auto& arrays, const auto& launch) {
-    paths.tall += launch.plan.tall;
+    paths.tall += launch.plan.box.tall;
     paths.with_halo += launch.plan.halo > 0;
     paths.with_cuts += launch.plan.cuts;
-    paths.with_batch += launch.plan.batch.count > 1;
+    paths.with_batch += launch.plan.box.batch.count > 1;
     return launch.start(arrays, nullptr);
   };
   const auto launch = [&](T* out, const T* in) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 
 #include "permutation.hpp"
 #include "tuning.hpp"
@@ -13,9 +14,47 @@ namespace dynamic_shared::detail {
 // columns and the output's make the rows. All other axes make the batch.
 struct Box {
   Box(const Permutation& of, const LookupTuning& tuning, int least_in_run) {
-    const int most = tuning.volume(least_in_run);
+    take_axes(of, tuning, least_in_run);
+    in.whole = of.in[in.axes].in_stride;
+    out.whole = of.out[out.axes].out_stride;
+    in.length = static_cast<int>(of.in[in.cell_axes].in_stride);
+    out.length = static_cast<int>(of.out[out.cell_axes].out_stride);
+    rows = out.whole / out.length;
+    cols = tall ? 1 : in.whole / in.length;
+    for (int k = 0; k < of.rank; ++k) {
+      const Permutation::Axis &row = of.out[k], &col = of.in[k];
+      const Permutation::Axis& matrix = batch_by_input(in.whole * tuning.unit) ? col : row;
+      const bool shared = row.in_place < in.axes;
+      const Offsets step = shared ? Offsets{0, row.in_stride} : Offsets{in.starts.count, 0};
+      if (k < out.cell_axes) places.add(row.length, step);
+      if (k < out.axes && !shared) in.starts.add(row.length, row.strides());
+      if (k < in.axes && col.out_place >= out.axes) out.starts.add(col.length, col.strides());
+      const bool left_over = matrix.in_place >= in.axes && matrix.out_place >= out.axes;
+      if (left_over) batch.add(matrix.length, matrix.strides());
+    }
+    in.count = static_cast<int>(in.starts.count / (tall ? 1 : rows));
+    out.count = static_cast<int>(out.starts.count / cols);
+    places.add(rows, tall ? Offsets{0, in.length} : Offsets{in.count, 0});
+  }
+
+  struct {
+    int axes = 0, cell_axes = 0;  // That the runs go through, and those of them in the cell.
+    int count, length;            // Of a cell's runs.
+    std::int64_t whole;           // The length of a run through all the columns, or all the rows.
+    Counter<16> starts;           // Of those whole runs.
+  } in, out;
+  std::int64_t rows, cols;
+  // The last axis in common is too long for a cell. It makes the rows of a single column instead,
+  // and the input's runs go down that column, as the output's do.
+  bool tall;
+  Counter<16> places;  // For a unit of an output run: the input run that holds it, and where.
+  Counter<most_axes> batch;
+
+ private:
+  void take_axes(const Permutation& of, const LookupTuning& tuning, int least_in_run) {
     int sides[most_axes + 1];  // How much of each axis a tile could hold.
     std::fill_n(sides, of.rank, 1);
+    const int most = tuning.volume(least_in_run);
     int volume = 1;
     // Takes axes until the run is long enough or the tile is full. Returns how many it took.
     const auto grow = [&](const Permutation::Axis* axes, int longest) {
@@ -23,49 +62,33 @@ struct Box {
         if (k == of.rank || run > longest) return k;
         int& side = sides[axes[k].out_place];
         const int others = volume / side;
-        const int room = std::min(longest / run, most / others);
-        side = std::max(side, at_most(room, axes[k].length));
+        side = std::max(side, at_most(std::min(longest / run, most / others), axes[k].length));
         volume = others * side;
         if (side < axes[k].length) return side > 1 ? k + 1 : k;
       }
     };
-    in_axes = grow(of.in, least_in_run);
-    out_axes = grow(of.out, tuning.longest_period);
-    if (2 * volume <= most) in_axes = grow(of.in, most);
+    in.axes = grow(of.in, least_in_run);
+    out.axes = grow(of.out, tuning.longest_period);
+    if (2 * volume <= most) in.axes = grow(of.in, most);
 
-    const Permutation::Axis& last = of.out[out_axes - 1];
-    tall = last.in_place < in_axes && sides[last.out_place] < last.length;
-    for (int k = 0; k < out_axes; ++k) {
-      if (of.out[k].in_place >= in_axes) continue;
-      in_cell = std::max(in_cell, of.out[k].in_place + (tall ? 0 : 1));
-      out_cell = k + (tall ? 0 : 1);
+    for (int k = 0; k < out.axes; ++k) {
+      if (of.out[k].in_place >= in.axes) continue;
+      tall = sides[k] < of.out[k].length;
+      in.cell_axes = tall ? in.axes - 1 : std::max(in.cell_axes, of.out[k].in_place + 1);
+      out.cell_axes = tall ? k : k + 1;
     }
     if (tall) return;
 
     // Longer rows and columns leave fewer ragged tiles, so they take what axes are free.
-    const bool room_for_rows = of.out[out_cell].out_stride <= tuning.longest_out_run;
-    while (room_for_rows && out_axes < of.rank && of.out[out_axes].in_place >= in_axes &&
-           of.out[out_axes].out_stride < tuning.out_goal) {
-      ++out_axes;
+    const int goal =
+        of.out[out.cell_axes].out_stride > tuning.longest_out_run ? 0 : tuning.out_goal;
+    for (; out.axes < of.rank && of.out[out.axes].in_place >= in.axes; ++out.axes) {
+      if (of.out[out.axes].out_stride >= goal) break;
     }
-    while (in_axes < of.rank && of.in[in_axes].out_place >= out_axes &&
-           of.in[in_axes].in_stride < tuning.in_goal) {
-      ++in_axes;
+    for (; in.axes < of.rank && of.in[in.axes].out_place >= out.axes; ++in.axes) {
+      if (of.in[in.axes].in_stride >= tuning.in_goal) break;
     }
   }
-
-  [[nodiscard]] bool in_input(const Permutation::Axis& axis) const {
-    return axis.in_place < in_axes;
-  }
-  [[nodiscard]] bool in_output(const Permutation::Axis& axis) const {
-    return axis.out_place < out_axes;
-  }
-
-  int in_axes, out_axes;          // How many the runs go through.
-  int in_cell = 0, out_cell = 0;  // How many of those belong to the cell.
-  // The last axis in common is too long for a cell. It makes the rows of a single column instead,
-  // and the input's runs go down that column, as the output's do.
-  bool tall;
 };
 
 }  // namespace dynamic_shared::detail

@@ -85,8 +85,8 @@ hipError_t launch_permutation(const Job<Unit, split>& job, const Permutation& of
   if (of.rank <= 4 && (!reversal || reverse_as_batch(job.rows, job.cols, job.element_bytes()))) {
     return launch<OutOfPlace<true>>(job, tuning_for(job), stream);
   }
-  const Arrays<Unit> arrays{job.out.data, job.in.data, of.in[of.rank].in_stride};
-  return plan_lookup(arrays, of, LookupTuning(sizeof(Unit), arrays.size)).start(arrays, stream);
+  const auto arrays = of.matrices.job<sizeof(Unit), true>();  // One kernel serves any element.
+  return plan_lookup(arrays, of, LookupTuning(sizeof(Unit), of.size())).start(arrays, stream);
 }
 
 }  // namespace dynamic_shared::detail

@@ -55,11 +55,9 @@ Launch<Job<Unit, true>, DirectPlan> plan_direct(const Job<Unit, true>& job) {
   const std::int64_t pieces =
       divide_up(job.units_per_element + shift, direct_loads<Unit> * warp_threads);
   const dim3 block(warp_threads, direct_threads / warp_threads);
-  return {direct_kernel<Unit, in_place>,
-          {WideDivisor(pieces), WideDivisor(job.rows), WideDivisor(job.cols)},
-          grid_of(divide_up(job.batch * job.rows * job.cols * pieces, block.y)),
-          block,
-          0};
+  const DirectPlan plan{WideDivisor(pieces), WideDivisor(job.rows), WideDivisor(job.cols)};
+  const dim3 grid = grid_of(divide_up(job.batch * job.rows * job.cols * pieces, block.y));
+  return {direct_kernel<Unit, in_place>, plan, grid, block, 0};
 }
 
 }  // namespace dynamic_shared::detail

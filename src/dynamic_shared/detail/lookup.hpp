@@ -3,49 +3,48 @@
 // the units of an output run lie in the tile. From then on it looks those places up.
 #pragma once
 
-#include <hip/hip_runtime.h>
-
 #include <cstdint>
 
-#include "tile.hpp"
+#include "box.hpp"
+#include "runs.hpp"
 #include "tiling.hpp"
 
 namespace dynamic_shared::detail {
 
-template <typename Unit>
-struct Arrays {
-  Unit* out;
-  const Unit* in;
-  std::int64_t size;
-};
-
-// A cell lies in the input or the output as `count` runs of `length` units.
-struct CellRuns {
-  int count, length;
-  Counter<16> starts;  // Of the runs of all the rows, or of all the columns.
-};
-
 struct LookupPlan {
   Tiling tiling;
-  std::int64_t rows, cols;
+  std::int64_t size;  // Of either array.
   int halo;
-  bool tall, cuts;
+  bool cuts;              // An end of an output run may cut a vector.
   Divisor loads, stores;  // Vectors for each run of a tile.
   int list_at, table_at;  // In shared memory, counted in vectors.
   Jump<int> repeat;       // After its period, the table serves again for places further on.
   Swizzle swizzle;
-  CellRuns in, out;
-  Counter<16> places;  // Of an output run's unit: the input run that holds it, and how far along.
-  Counter<32> batch;
+  Box box;
 };
 
-// Vectors of this run move from its unit `first`, which can be negative, up to its unit `end`.
 struct alignas(vector_bytes) ListedRun {
   std::int64_t start;
-  std::int16_t first;
   std::uint16_t place;  // In the tile.
-  int end;
+  std::int16_t first;   // An output run's vectors go from this unit, which can be negative,
+  int end;              // up to this one.
 };
+
+// The input's runs, and their layout too.
+struct ListedRuns {
+  static constexpr bool evenly_spaced = false;
+  const ListedRun* list;
+  int count, length;
+
+  // A thread with no vector to load may ask for a run beyond the last.
+  [[nodiscard]] __device__ std::int64_t start_of(int run) const {
+    return list[min(run, count - 1)].start;
+  }
+  [[nodiscard]] __device__ int index(int run, int unit) const { return list[run].place + unit; }
+};
+
+template <>
+inline constexpr bool lies_along<ListedRuns> = true;
 
 // A line of the table holds the places of two vectors, so that those of any one lie side by side.
 // An odd number of words keeps neighbouring lines in different banks.
@@ -54,119 +53,86 @@ __host__ __device__ int table_slot(unsigned unit) {
   return size == 1 ? unit : unit / size * (2 * size + 2) + unit % size;
 }
 
-// A vector that an end of the array cuts is left out of the run, and loaded here unit by unit.
-template <typename Unit>
-__device__ ListedRun list_input(Arrays<Unit> arrays, std::int64_t start, int length, int slot,
-                                Tile<Unit> tile) {
-  constexpr int size = per_vector<Unit>;
-  const int shift = misalignment(arrays.in, start, size);
-  const int first = start < shift ? size - shift : -shift;
-  const int end = extent(start, length, arrays.size - misalignment(arrays.in, arrays.size, size));
-#pragma unroll 1
-  for (int unit = first > 0 ? 0 : max(end, 0); size > 1 && unit < length; ++unit) {
-    tile[slot + shift + unit] = arrays.in[start + unit];
-    if (unit + 1 == first) unit = max(unit, end - 1);
-  }
-  return {start, static_cast<std::int16_t>(first), static_cast<std::uint16_t>(slot + shift), end};
-}
-
-template <typename Unit>
-__device__ void load_listed(Tile<Unit> tile, const Unit* in, const ListedRun* runs, int count,
-                            Divisor vectors) {
-  Vector<Unit> loaded[loads_per_thread];
-  int places[loads_per_thread];
-#pragma unroll
-  for (int k = 0; k < loads_per_thread; ++k) {
-    const int i = static_cast<int>(threadIdx.x + k * blockDim.x);
-    const int number = min(vectors.divide(i), count - 1);
-    const ListedRun run = runs[number];
-    const int first = run.first + (i - number * vectors.value) * per_vector<Unit>;
-    places[k] = first < run.end ? run.place + first : -1;
-    if (places[k] >= 0) loaded[k] = load_vector(in + run.start + first, Fetch::more);
-  }
-#pragma unroll
-  for (int k = 0; k < loads_per_thread; ++k) {
-    if (places[k] >= 0) tile.write(Along{0, 0}, 0, places[k], loaded[k]);
-  }
-}
-
 template <typename Unit>
 __global__ void __launch_bounds__(lookup_threads<Unit>, resident_blocks)
-    lookup_kernel(Arrays<Unit> arrays, LookupPlan plan) {
+    lookup_kernel(Job<Unit, true> job, LookupPlan plan) {
   HIP_DYNAMIC_SHARED(uint4, dynamic_shared_tile)
   constexpr int size = per_vector<Unit>;
-  const int thread = static_cast<int>(threadIdx.x);
-  const int threads = static_cast<int>(blockDim.x);
+  const Box& box = plan.box;
+  const int thread = static_cast<int>(threadIdx.x), threads = static_cast<int>(blockDim.x);
   const Corner corner = plan.tiling.corner();
   const int halo = corner.top == 0 ? 0 : plan.halo;
   const std::int64_t top = corner.top - halo;
-  if (corner.matrix >= plan.batch.count || top >= plan.rows) return;  // The whole block leaves.
-  const int height = extent(top, halo + plan.tiling.height, plan.rows);
-  const int width = extent(corner.left, plan.tiling.width, plan.cols);
-  const int in_count = plan.in.count * (plan.tall ? 1 : height);
-  const int out_count = plan.out.count * width;
+  if (corner.matrix >= box.batch.count || top >= box.rows) return;  // The whole block leaves.
+  const int height = extent(top, halo + plan.tiling.height, box.rows);
+  const int width = extent(corner.left, plan.tiling.width, box.cols);
+  const int columns = box.out.count * width;
 
-  const Tile<Unit> tile(plan.swizzle);
-  auto* const out_runs = reinterpret_cast<ListedRun*>(dynamic_shared_tile + plan.list_at);
-  ListedRun* const in_runs = out_runs + out_count;
-  if (const int i = thread; i < in_count) {
-    const std::int64_t start = plan.batch.at(corner.matrix).in +
-                               plan.in.starts.at((plan.tall ? 0 : top) * plan.in.count + i).in +
-                               (plan.tall ? top : corner.left) * plan.in.length;
-    in_runs[i] = list_input(arrays, start, plan.in.length * (plan.tall ? height : width),
-                            i * plan.loads.value * size, tile);
+  // The first threads list the input's runs, and the last threads the output's.
+  auto* const list = reinterpret_cast<ListedRun*>(dynamic_shared_tile + plan.list_at);
+  const ListedRuns rows{list + columns, box.in.count * (box.tall ? 1 : height),
+                        box.in.length * (box.tall ? height : width)};
+  if (thread < rows.count) {
+    const std::int64_t start = box.batch.at(corner.matrix).in +
+                               box.in.starts.at((box.tall ? 0 : top) * box.in.count + thread).in +
+                               (box.tall ? top : corner.left) * box.in.length;
+    const int place = thread * plan.loads.value * size + misalignment(job.in.data, start, size);
+    list[columns + thread] = {start, static_cast<std::uint16_t>(place), 0, 0};
   }
-  if (const int i = threads - 1 - thread; i < out_count) {  // Other warps take this list.
-    const Offsets col = plan.out.starts.at(corner.left * plan.out.count + i);
-    const std::int64_t start = plan.batch.at(corner.matrix).out + col.out + top * plan.out.length;
-    const auto sector_before = [&](int row) {
-      const int unit = row * plan.out.length;
-      return unit - misalignment(arrays.out, start + unit, per_sector<Unit>);
+  if (const int i = threads - 1 - thread; i < columns) {
+    const Offsets col = box.out.starts.at(corner.left * box.out.count + i);
+    const std::int64_t start = box.batch.at(corner.matrix).out + col.out + top * box.out.length;
+    const auto sector_before = [&](int unit) {
+      return unit - misalignment(job.out.data, start + unit, per_sector<Unit>);
     };
-    const int end = plan.halo > 0 ? sector_before(halo + plan.tiling.height) : INT_MAX;
-    out_runs[i] = {start, static_cast<std::int16_t>(sector_before(halo)),
-                   static_cast<std::uint16_t>(col.in - corner.left * plan.in.length),
-                   min(end, height * plan.out.length)};
+    const int end = sector_before((halo + plan.tiling.height) * box.out.length);
+    list[i] = {start, static_cast<std::uint16_t>(col.in - corner.left * box.in.length),
+               static_cast<std::int16_t>(sector_before(halo * box.out.length)),
+               min(plan.halo > 0 ? end : INT_MAX, height * box.out.length)};
   }
   __syncthreads();
 
+  const Tile<Unit> tile(plan.swizzle);
+  const Ends exact{rows.start_of(0) < size,
+                   rows.start_of(rows.count) + rows.length + size > plan.size};
+  load(tile, rows, job.in.data, rows, Cover{plan.loads, size}, exact);
   auto* const table = reinterpret_cast<std::uint16_t*>(dynamic_shared_tile + plan.table_at);
-  const int entries = min(height * plan.out.length, plan.repeat.period.value + size - 1);
-  const bool cuts = size > 1 && plan.cuts && (halo == 0 || height < halo + plan.tiling.height);
-  load_listed(tile, arrays.in, in_runs, in_count, plan.loads);
+  const Divisor period = plan.repeat.period;
+  const int entries = min(height * box.out.length, period.value + size - 1);
 #pragma unroll 1
-  for (int unit = thread; unit < entries + 2; unit += threads) {  // Two more, for read_pairs.
-    const auto [run, along] = plan.places.at(min(unit, entries - 1));
-    const auto place = static_cast<std::uint16_t>(in_runs[run].place + along);
+  for (int unit = thread; unit < entries + 2; unit += threads) {  // read_pairs reads two more.
+    const auto [run, along] = box.places.at(min(unit, entries - 1));
+    const auto place = static_cast<std::uint16_t>(rows.list[run].place + along);
     table[table_slot<size>(unit)] = place;
     if (size > 1 && unit >= size) table[table_slot<size>(unit - size) + size] = place;
   }
   __syncthreads();
 
-  const auto slot_of = [&](int unit) {
-    return table_slot<size>(unit - plan.repeat.period.divide(unit) * plan.repeat.period.value);
+  const auto slot = [&](int unit) {
+    return table_slot<size>(unit - period.divide(unit) * period.value);
   };
 #pragma unroll 1
-  for (int i = thread; i < out_count * plan.stores.value; i += threads) {
+  for (int i = thread; i < columns * plan.stores.value; i += threads) {
     const int number = plan.stores.divide(i);
-    const ListedRun run = out_runs[number];
+    const ListedRun run = list[number];
     const int first = run.first + (i - number * plan.stores.value) * size;
     if (first < 0 || first + size > run.end) continue;
-    store_vector(arrays.out + run.start + first,
-                 tile.read_pairs(run.place + plan.repeat.before(first), table, slot_of(first)));
+    store_vector(job.out.data + run.start + first,
+                 tile.read_pairs(run.place + plan.repeat.before(first), table, slot(first)));
   }
 
   // What is left at the head and the tail of a run leaves unit by unit.
+  if (!plan.cuts || (halo > 0 && height == halo + plan.tiling.height)) return;
 #pragma unroll 1
-  for (unsigned i = thread; cuts && i < out_count * unsigned{size}; i += threads) {
-    const ListedRun run = out_runs[i / size];
+  for (unsigned i = thread; i < columns * unsigned{size}; i += threads) {
+    const ListedRun run = list[i / size];
     const int head = run.first < 0 ? min(run.first & (size - 1), run.end) : 0;
     const int tail = min((run.end - run.first) & (size - 1), run.end - max(head, int{run.first}));
 #pragma unroll 1
     for (int k = static_cast<int>(i % size); k < head + tail; k += size) {
       const int unit = k < head ? k : run.end - head - tail + k;
-      const int place = run.place + plan.repeat.before(unit) + table[slot_of(unit)];
-      arrays.out[run.start + unit] = tile[place];
+      job.out.data[run.start + unit] =
+          tile[run.place + plan.repeat.before(unit) + table[slot(unit)]];
     }
   }
 }

@@ -71,17 +71,11 @@ Launch<Job<Unit, split>, MirrorPlan> plan_mirror(const Job<Unit, split>& job,
   const Cover cover = cover_for<Unit>(side * parts, 0);
   const bool cuts = job.in.worst_misalignment(size, (side * parts) | (job.cols * parts)) > 0;
   const Tiling tiling(job, side, side);
-  return {
-      cuts ? mirror_kernel<Unit, split, true> : mirror_kernel<Unit, split, !has_lean_kernels<Unit>>,
-      {tiling,
-       pitch,
-       picture_units,
-       {parts, pitch - parts},
-       swizzle_for<Unit, split>(pitch),
-       cover},
-      tiling.grid(1),
-      dim3(cover.threads_for(side)),
-      tile_bytes<Unit>(2 * picture_units)};
+  const Swizzle swizzle = swizzle_for<Unit, split>(pitch);
+  const MirrorPlan plan{tiling, pitch, picture_units, Jump(parts, pitch - parts), swizzle, cover};
+  constexpr bool lean = has_lean_kernels<Unit>;
+  return {cuts ? mirror_kernel<Unit, split, true> : mirror_kernel<Unit, split, !lean>, plan,
+          tiling.grid(1), dim3(cover.threads_for(side)), tile_bytes<Unit>(2 * picture_units)};
 }
 
 }  // namespace dynamic_shared::detail

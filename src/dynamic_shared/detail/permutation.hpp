@@ -59,6 +59,8 @@ struct Permutation {
         std::tie(matrix.length, row.length, col.length);
   }
 
+  [[nodiscard]] std::int64_t size() const { return out[rank].out_stride; }
+
   struct Axis {
     [[nodiscard]] Offsets strides() const { return {in_stride, out_stride}; }
     std::int64_t length = 1, in_stride = 0, out_stride = 0;

@@ -63,14 +63,10 @@ struct Request {
           data, count(height > 1 ? operand.ld : width) * parts,
           count(batch > 1 ? operand.stride : 0) * parts};
     };
-    return Job<Unit, split>{
-        matrices(static_cast<Unit*>(const_cast<void*>(out.data)), out, cols, rows),
-        matrices(static_cast<const Unit*>(in.data), in, rows, cols),
-        count(batch),
-        count(rows),
-        count(cols),
-        parts,
-        spans_meet(footprint(out, cols, rows), footprint(in, rows, cols))};
+    const auto to = matrices(static_cast<Unit*>(const_cast<void*>(out.data)), out, cols, rows);
+    const auto from = matrices(static_cast<const Unit*>(in.data), in, rows, cols);
+    const bool interleaved = spans_meet(footprint(out, cols, rows), footprint(in, rows, cols));
+    return Job<Unit, split>{to, from, count(batch), count(rows), count(cols), parts, interleaved};
   }
 
  private:

@@ -16,6 +16,7 @@ namespace dynamic_shared::detail {
 
 // Equally long stretches of contiguous units in a matrix.
 struct Runs {
+  static constexpr bool evenly_spaced = true;
   std::int64_t start;  // Of the first run.
   std::int64_t ld;     // From each run to the next.
   int count;
@@ -38,8 +39,8 @@ struct Cover {
   };
 
   // Of the block's vector number `i`.
-  template <int from, typename Unit>
-  [[nodiscard]] __device__ Place place(int i, const Unit* matrix, Runs runs) const {
+  template <int from, typename Unit, typename AnyRuns>
+  [[nodiscard]] __device__ Place place(int i, const Unit* matrix, AnyRuns runs) const {
     const int run = vectors.divide(i);
     const std::int64_t start = runs.start_of(run);
     const int first = (i - run * vectors.value) * per_vector<Unit> + from -
@@ -104,15 +105,18 @@ __device__ void move_units(int begin, int end, int step, Read read, Write write)
   }
 }
 
-// A vector that one of the `ends` cuts in two moves unit by unit, a thread for each. Runs that lie
-// `boundary` apart are equally misaligned, so a thread keeps its unit: move(run, step, unit) stands
-// for that unit of runs `run`, `run + step`, ... The unit may lie outside the runs.
-template <typename Unit, typename Move>
-__device__ void for_cut_vectors(const Unit* matrix, Runs runs, Ends ends, int boundary, Move move) {
+// A vector that one of the `ends` cuts in two moves unit by unit, a thread for each. Evenly spaced
+// runs are equally misaligned every `boundary` runs, so a thread keeps its unit: move(run, step,
+// unit) stands for that unit of runs `run`, `run + step`, ... The unit may lie outside the runs.
+template <typename Unit, typename AnyRuns, typename Move>
+__device__ void for_cut_vectors(const Unit* matrix, AnyRuns runs, Ends ends, int boundary,
+                                Move move) {
   constexpr int size = per_vector<Unit>;
-  if ((misalignment(matrix, runs.start, size) | runs.ld | runs.length) % size == 0) return;
+  if constexpr (AnyRuns::evenly_spaced) {
+    if ((misalignment(matrix, runs.start, size) | runs.ld | runs.length) % size == 0) return;
+  }
   const int threads = static_cast<int>(blockDim.x);
-  const int step = max(threads / size & -boundary, boundary);
+  const int step = AnyRuns::evenly_spaced ? max(threads / size & -boundary, boundary) : runs.count;
   // Often the head and the tail add up to one vector. Then they share its threads.
   const bool as_one = ends.head && ends.tail && runs.length % size == 0;
   const auto move_at = [&](int cut) {
@@ -131,8 +135,8 @@ __device__ void for_cut_vectors(const Unit* matrix, Runs runs, Ends ends, int bo
 
 // Where an end is not exact, the tile needs slack for the vectors that overhang it. The block needs
 // cover.threads_for(runs.count) threads. A thread loads `cut_loads` units of cut vectors at once.
-template <int from = 0, int cut_loads = 1, typename Unit, typename Layout>
-__device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, Runs runs, Cover cover,
+template <int from = 0, int cut_loads = 1, typename Unit, typename Layout, typename AnyRuns>
+__device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, AnyRuns runs, Cover cover,
                      Ends exact) {
   constexpr int size = per_vector<Unit>;
   const Cover loads{cover.vectors, size};  // Always their boundary, and a constant saves registers.

@@ -97,11 +97,9 @@ Launch<Job<Unit, false>, SquaresPlan> plan_squares(const Job<Unit, false>& job) 
   const int down = even_side(job.rows / size, squares_per_side, vectors_in_banks);
   const int across = even_side(job.cols / size, squares_per_side, vectors_in_banks);
   const Tiling tiling(job, down * size, across * size);
-  return {squares_kernel<Unit>,
-          {tiling, Divisor(down)},
-          tiling.grid(job.batch),
-          dim3(across, down),
-          down * across * columns_per_round<Unit> * vector_bytes};
+  const SquaresPlan plan{tiling, Divisor(down)};
+  const int bytes = down * across * columns_per_round<Unit> * vector_bytes;
+  return {squares_kernel<Unit>, plan, tiling.grid(job.batch), dim3(across, down), bytes};
 }
 
 }  // namespace dynamic_shared::detail

@@ -139,15 +139,9 @@ Launch<Job<Unit, split>, StackPlan> plan_stack(const Job<Unit, split>& job, cons
   const Stack out = stack_in(job.out, depth, cols, rows * parts, apart);
   const int pitch = apart ? pitch_for<Unit>(units, job.in.stride) : units;
   const Swizzle swizzle = swizzle_for<Unit>(rows < short_column_vectors * size ? 1 : row_units);
-  const StackPlan plan{depth,
-                       pitch,
-                       in,
-                       out,
-                       {parts, row_units - parts},
-                       {rows * parts, parts - units},
-                       {units, pitch - row_units},
-                       swizzle,
-                       Readable(job)};
+  const Jump row(parts, row_units - parts), column(rows * parts, parts - units);
+  const Jump matrix(units, pitch - row_units);
+  const StackPlan plan{depth, pitch, in, out, row, column, matrix, swizzle, Readable(job)};
   const bool dense = in.moves == Moves::as_one_run && out.moves == Moves::as_one_run;
   return {
       dense ? stack_kernel<Unit, split, has_lean_kernels<Unit>> : stack_kernel<Unit, split, false>,

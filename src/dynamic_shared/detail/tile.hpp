@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "arithmetic.hpp"
 #include "tuning.hpp"
@@ -19,6 +20,9 @@ struct Along {
     return origin + run * pitch + unit;
   }
 };
+
+template <typename Layout>
+inline constexpr bool lies_along = std::is_same_v<Layout, Along>;
 
 // After every `period` units of a run, their place jumps `distance` further.
 template <typename Index>
@@ -109,31 +113,18 @@ class Tile {
 
   __device__ Unit& operator[](int index) const { return units_[swizzled(index)]; }
 
-  // Along a row, small units lie side by side and move a word at a time.
-  __device__ void write(Along layout, int run, int first, const Vector<Unit>& vector) const {
-#pragma unroll
-    for (int k = 0; k < per_vector<Word<Unit>>; ++k) {
-      word(layout.index(run, first), k) = vector.words[k];
-    }
-  }
-
-  [[nodiscard]] __device__ Vector<Unit> read(Along layout, int run, int first) const {
-    Vector<Unit> vector;
-#pragma unroll
-    for (int k = 0; k < per_vector<Word<Unit>>; ++k) {
-      vector.words[k] = word(layout.index(run, first), k);
-    }
-    return vector;
-  }
-
-  // In any other layout they move one by one.
+  // Along a row, small units move a word at a time. In any other layout they move one by one.
   template <typename Layout>
   __device__ void write(Layout layout, int run, int first, const Vector<Unit>& vector) const {
     int index = layout.index(run, first);
 #pragma unroll
-    for (int k = 0; k < per_vector<Unit>; ++k) {
-      (*this)[index] = vector.get(k);
-      index += layout.step(first, k);
+    for (int k = 0; k < (lies_along<Layout> ? words : per_vector<Unit>); ++k) {
+      if constexpr (lies_along<Layout>) {
+        word(index, k) = vector.words[k];
+      } else {
+        (*this)[index] = vector.get(k);
+        index += layout.step(first, k);
+      }
     }
   }
 
@@ -142,9 +133,13 @@ class Tile {
     Vector<Unit> vector{};
     int index = layout.index(run, first);
 #pragma unroll
-    for (int k = 0; k < per_vector<Unit>; ++k) {
-      vector.put(k, (*this)[index]);
-      index += layout.step(first, k);
+    for (int k = 0; k < (lies_along<Layout> ? words : per_vector<Unit>); ++k) {
+      if constexpr (lies_along<Layout>) {
+        vector.words[k] = word(index, k);
+      } else {
+        vector.put(k, (*this)[index]);
+        index += layout.step(first, k);
+      }
     }
     return vector;
   }
@@ -152,13 +147,13 @@ class Tile {
   // The units at base + table[slot + k]. Each word of the table serves two of them at once.
   [[nodiscard]] __device__ Vector<Unit> read_pairs(unsigned base, const std::uint16_t* table,
                                                    int slot) const {
-    const auto* const words = reinterpret_cast<const std::uint32_t*>(table) + (slot >> 1);
+    const auto* const pairs = reinterpret_cast<const std::uint32_t*>(table) + (slot >> 1);
     const unsigned masks = (swizzle_.mask & 0xFFFF >> swizzle_.shift) * 0x10001;
     Vector<Unit> vector{};
     if (per_vector<Unit> == 1) vector.put(0, (*this)[base + table[slot]]);
 #pragma unroll
     for (int k = 0; k < per_vector<Unit> / 2; ++k) {
-      unsigned pair = __funnelshift_r(words[k], words[k + 1], slot * 16) + base * 0x10001;
+      unsigned pair = __funnelshift_r(pairs[k], pairs[k + 1], slot * 16) + base * 0x10001;
       pair ^= pair >> swizzle_.shift & masks;
       vector.put(2 * k, units_[pair & 0xFFFF]);
       vector.put(2 * k + 1, units_[pair >> 16]);
@@ -176,6 +171,7 @@ class Tile {
     return reinterpret_cast<Word<Unit>&>(units_[swizzled(index) ^ k * Vector<Unit>::per_word]);
   }
 
+  static constexpr int words = per_vector<Word<Unit>>;
   Unit* units_;
   Swizzle swizzle_;
 };

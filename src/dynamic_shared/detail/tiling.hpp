@@ -9,22 +9,8 @@
 #include "arithmetic.hpp"
 #include "job.hpp"
 #include "tuning.hpp"
-#include "vendor.hpp"
 
 namespace dynamic_shared::detail {
-
-// What a planner decides: the kernel, its second argument, and the launch around them.
-template <typename Job, typename Plan>
-struct Launch {
-  hipError_t start(const Job& job, hipStream_t stream) const {
-    return launch_kernel(kernel, grid, block, shared_bytes, stream, job, plan);
-  }
-
-  void (*kernel)(Job, Plan);
-  Plan plan;
-  dim3 grid, block;
-  int shared_bytes;
-};
 
 // On AMD, blocks x threads must stay below 2^32 along x, so a long grid folds into y. That can add
 // a few spare blocks at the end.

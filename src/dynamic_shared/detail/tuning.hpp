@@ -172,7 +172,7 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
 // Units under 8 bytes take more instructions, and want every thread.
 template <typename Unit>
 constexpr int lookup_threads = sizeof(Unit) < 8 ? 1024 : 768;
-constexpr int rows_per_halo = 5;  // With fewer, the halo costs more than the cut sectors.
+constexpr int halo_ratio = 5;  // A halo above a fifth of the tile costs more than cut sectors.
 
 // Each swizzle starts with the conflicts that it causes while the tile is filled.
 constexpr std::array<int, 6> swizzle_handicaps{0, 12, 32, 32, 32, 32};

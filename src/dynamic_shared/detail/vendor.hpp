@@ -3,7 +3,6 @@
 
 #include <hip/hip_runtime.h>
 
-#include <cstddef>
 #include <cstdint>
 
 #include "tuning.hpp"
@@ -16,18 +15,25 @@
 
 namespace dynamic_shared::detail {
 
-// Unlike <<<...>>> and hipGetLastError, this returns the status of this launch alone.
+// What a planner decides: the kernel, its second argument, and the launch around them.
 template <typename Job, typename Plan>
-hipError_t launch_kernel(void (*kernel)(Job, Plan), dim3 grid, dim3 block, std::size_t shared_bytes,
-                         hipStream_t stream, Job job, Plan plan) {
-  void* arguments[] = {&job, &plan};
+struct Launch {
+  // Unlike <<<...>>> and hipGetLastError, this returns the status of this launch alone.
+  hipError_t start(Job job, hipStream_t stream) const {
+    void* arguments[] = {&job, const_cast<Plan*>(&plan)};
 #ifdef HIP_CPU_RUNTIME  // With no compiler to record them, it needs the parameters' types.
-  return hipLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+    const auto function = kernel;
 #else
-  return hipLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, arguments,
-                         shared_bytes, stream);
+    const auto* const function = reinterpret_cast<const void*>(kernel);
 #endif
-}
+    return hipLaunchKernel(function, grid, block, arguments, shared_bytes, stream);
+  }
+
+  void (*kernel)(Job, Plan);
+  Plan plan;
+  dim3 grid, block;
+  int shared_bytes;
+};
 
 // For __launch_bounds__. Two large blocks were measured on Hopper. Elsewhere they may not fit a
 // processor, or fit only by spilling registers.
