@@ -76,29 +76,30 @@ struct Offsets {
 template <int capacity>
 struct Counter {
   void add(std::int64_t base, Offsets step) {
-    if (base > 1) digits[++last] = {UINT64_MAX / base + 1, static_cast<unsigned>(base), step};
+    if (base == 1) return;
+    if (size > 0) digits[size - 1].inverse = UINT64_MAX / digits[size - 1].base + 1;
+    digits[size++] = {0, static_cast<unsigned>(base), step};
     count *= base;
   }
 
   // Exact while the number times any base but the highest stays below 2^64.
   [[nodiscard]] __host__ __device__ Offsets at(std::int64_t number) const {
     Offsets sum{};
-#pragma unroll 1
-    for (int k = 0; k < last; ++k) {
-      const auto higher = static_cast<std::int64_t>(
-          __uint128_t{digits[k].inverse} * static_cast<std::uint64_t>(number) >> 64);
-      const auto digit = static_cast<unsigned>(number - higher * digits[k].base);
-      sum = {sum.in + digit * digits[k].step.in, sum.out + digit * digits[k].step.out};
+    for (int k = 0;; ++k) {
+      const auto& [inverse, base, step] = digits[k];
+      if (inverse == 0) return {sum.in + number * step.in, sum.out + number * step.out};
+      const auto higher =
+          static_cast<std::int64_t>(__uint128_t{inverse} * std::uint64_t(number) >> 64);
+      const auto digit = static_cast<unsigned>(number - higher * base);
+      sum = {sum.in + digit * step.in, sum.out + digit * step.out};
       number = higher;
     }
-    const Offsets step = digits[last < 0 ? 0 : last].step;
-    return {sum.in + number * step.in, sum.out + number * step.out};
   }
 
   std::int64_t count = 1;
-  int last = -1;
+  int size = 0;
   struct {
-    std::uint64_t inverse;
+    std::uint64_t inverse;  // 0 for the highest.
     unsigned base;
     Offsets step;
   } digits[capacity] = {};
