@@ -30,14 +30,12 @@ Swizzle best_swizzle(const LookupPlan& plan) {
   return {least_shift + static_cast<int>(best), (banks - 1) * Vector<Unit>::per_word};
 }
 
-// An even side of at most `most` cells. If that changes it little, they fill whole sectors.
-inline int side_for(std::int64_t length, int most, int cell_length, int sector) {
-  const int even = even_side(length, most, 1);
-  for (int step = count_to_fill(sector, cell_length); step > 1 && even < length; step /= 2) {
-    const int side = even_side(length, most, step);
-    if (side <= most && cheap_to_round(even, std::abs(side - even))) return side;
-  }
-  return even;
+// An even side of at most `most` cells. It is a multiple of `step` if that changes little.
+inline int side_for(std::int64_t length, int most, int step) {
+  const int even = even_side(length, most, 1), side = even_side(length, most, step);
+  const std::int64_t tiles = divide_up(length, even), more = divide_up(length, side) - tiles;
+  const bool cheap = cheap_to_round(even, std::abs(side - even)) && cheap_to_round(tiles, more);
+  return tiles > 1 && side <= most && cheap ? side : even;
 }
 
 template <typename Unit>
@@ -49,25 +47,27 @@ Launch<Job<Unit, true>, LookupPlan> plan_lookup(const Job<Unit, true>& job, cons
   const auto &in = box.in, &out = box.out;
   const Matrices<const Unit> input{job.in.data, in.whole, 0};
   const Matrices<Unit> output{job.out.data, out.whole, 0};
+  const int col_step = count_to_fill(power_of_two_in(in.whole, sector), in.length);
+  const int row_step = count_to_fill(sector, out.length);
 
   // The height fills a tile of the usual width, and the width then fills what is left.
   const int overhang = input.worst_misalignment(size);
   const auto room = [&](int runs) { return tuning.tile_vectors / runs * size - overhang; };
   const int usual = tuning.usual_in_run / in.length;
   const int widest = box.cols <= widest_tile(usual) ? widest_tile(usual) : usual;
-  const int narrow = side_for(box.cols, widest, in.length, sector) * in.length;
+  const int narrow = side_for(box.cols, widest, col_step) * in.length;
   const int fitting = tuning.tile_vectors / in.count / divide_up(narrow + overhang, size);
   const int tallest = box.tall ? room(in.count) / in.length
                                : std::min(fitting, tuning.longest_out_run / out.length);
-  int height = side_for(box.rows, tallest, out.length, sector);
+  int height = side_for(box.rows, tallest, row_step);
   const auto shift = [&](int to) { return output.worst_misalignment(to, height * out.length); };
   const int most_halo = divide_up(sector - 1, out.length);
   const bool shifted = box.rows > tallest && shift(sector) > 0 && most_halo * halo_ratio <= tallest;
-  if (shifted) height = side_for(box.rows + most_halo, tallest - most_halo, out.length, sector);
+  if (shifted) height = side_for(box.rows + most_halo, tallest - most_halo, row_step);
   const int halo = shifted ? divide_up(shift(sector), out.length) : 0;
   const int rows = at_most(height + halo, box.rows);
   const int in_runs = in.count * (box.tall ? 1 : rows);
-  const int width = side_for(box.cols, room(in_runs) / in.length, in.length, sector);
+  const int width = side_for(box.cols, room(in_runs) / in.length, col_step);
 
   const int in_shift = input.worst_misalignment(size, in.length * width);
   const Cover loads = cover_for<Unit>(in.length * (box.tall ? rows : width), in_shift);

@@ -58,9 +58,9 @@ constexpr int shortest_run_bytes = 64;
 // In a stack with shorter columns, neighbouring threads read about as far apart as they write.
 constexpr int short_column_vectors = 2;
 
-// A side is cut back to end on a sector only if that takes at most a quarter of the tile.
-constexpr bool cheap_to_round(int side, int multiple) {
-  return 4 * multiple <= side;
+// A tile's side is rounded to whole sectors only if that changes things by at most a quarter.
+constexpr bool cheap_to_round(std::int64_t amount, std::int64_t change) {
+  return 4 * change <= amount;
 }
 
 // A matrix of at most this many tiles across is cut evenly, into tiles up to half as wide again.
