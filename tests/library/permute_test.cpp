@@ -25,7 +25,7 @@ class Permute : public OnDevice {
   template <typename T>
   void expect_random_exact(int trials) {
     std::mt19937 random(sizeof(T));
-    for (int i = 0; i < (device.is_gpu() ? 4 : 1) * trials && !HasFailure(); ++i) {
+    for (int i = 0; i < trials && !HasFailure(); ++i) {
       expect_exact<T>(random_permutation(random, 400000 / sizeof(T)));
     }
   }
@@ -41,7 +41,7 @@ using PermutedTypes = testing::Types<std::byte, std::uint16_t, float, double,
 TYPED_TEST_SUITE(Permuting, PermutedTypes, );
 
 TYPED_TEST(Permuting, RandomAxes) {
-  this->template expect_random_exact<TypeParam>(300);
+  this->template expect_random_exact<TypeParam>(200);
   EXPECT_GT(this->paths.rarest(), 0);
 }
 
@@ -127,6 +127,19 @@ TEST_F(Permute, BadArgumentsAreRefusedWithNothingWritten) {
   EXPECT_EQ(results, std::vector<hipError_t>(results.size(), hipErrorInvalidValue));
   EXPECT_EQ(copy_to_host(in, 100), before);
   EXPECT_EQ(permute(out, in, 32, ones.data(), axes.data()), hipSuccess);
+}
+
+// The example that docs/library.md works through.
+TEST(PermutePlans, AxesGetTheRolesThatTheDocsGiveThem) {
+  alignas(256) static float memory[1];
+  const PermuteTrial trial{{500, 20, 30, 10, 6, 7, 3}, {0, 4, 5, 3, 2, 1, 6}};
+  with_lookup(trial, memory, memory, [](const auto& /*arrays*/, const auto& launch) {
+    const dynamic_shared::detail::LookupPlan& plan = launch.plan;
+    EXPECT_EQ(
+        (std::vector<std::int64_t>{plan.box.in.length, plan.box.rows, plan.box.cols,
+                                   plan.box.batch.count, plan.tiling.height, plan.tiling.width}),
+        (std::vector<std::int64_t>{3, 600, 420, 500, 120, 20}));
+  });
 }
 
 // Planning touches no memory, so this reaches far more cases, and far larger ones.

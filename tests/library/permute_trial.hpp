@@ -76,7 +76,7 @@ auto with_lookup(const PermuteTrial& trial, T* out, const T* in, Use use) {
   return detail::with_job_for_many<T>(permutation.matrices, [&](const auto& job) {
     constexpr std::size_t unit = sizeof(*job.in.data);
     const auto arrays = permutation.matrices.job<unit, true>();
-    detail::LookupTuning tuning(unit, trial.tuned_as_large ? 1 << 30 : permutation.size());
+    detail::LookupTuning tuning{unit, trial.tuned_as_large ? 1 << 30 : permutation.size};
     if (trial.tuned_as_large) tuning.band = 20000;
     return use(arrays, detail::plan_lookup(arrays, permutation, tuning));
   });

@@ -13,7 +13,7 @@ namespace dynamic_shared::detail {
 // any axis in common, and a tile holds only whole cells. Beyond the cell, the input's axes make the
 // columns and the output's make the rows. All other axes make the batch.
 struct Box {
-  Box(const Permutation& of, const LookupTuning& tuning, int least_in_run) {
+  Box(const Permutation& of, const LookupTuning& tuning, int least_in_run) : size(of.size) {
     take_axes(of, tuning, least_in_run);
     in.whole = of.in[in.axes].in_stride;
     out.whole = of.out[out.axes].out_stride;
@@ -23,7 +23,7 @@ struct Box {
     cols = tall ? 1 : in.whole / in.length;
     for (int k = 0; k < of.rank; ++k) {
       const Permutation::Axis &row = of.out[k], &col = of.in[k];
-      const Permutation::Axis& matrix = batch_by_input(in.whole * tuning.unit) ? col : row;
+      const Permutation::Axis& matrix = batch_by_input(in.whole * tuning.unit_bytes) ? col : row;
       const bool shared = row.in_place < in.axes;
       const Offsets step = shared ? Offsets{0, row.in_stride} : Offsets{in.starts.count, 0};
       if (k < out.cell_axes) places.add(row.length, step);
@@ -43,7 +43,7 @@ struct Box {
     std::int64_t whole;           // The length of a run through all the columns, or all the rows.
     Counter<16> starts;           // Of those whole runs.
   } in, out;
-  std::int64_t rows, cols;
+  std::int64_t size, rows, cols;
   // The last axis in common is too long for a cell. It makes the rows of a single column instead,
   // and the input's runs go down that column, as the output's do.
   bool tall;
@@ -68,7 +68,7 @@ struct Box {
       }
     };
     in.axes = grow(of.in, least_in_run);
-    out.axes = grow(of.out, tuning.longest_period);
+    out.axes = grow(of.out, tuning.table_size);
     if (2 * volume <= most) in.axes = grow(of.in, most);
 
     for (int k = 0; k < out.axes; ++k) {
@@ -80,10 +80,9 @@ struct Box {
     if (tall) return;
 
     // Longer rows and columns leave fewer ragged tiles, so they take what axes are free.
-    const int goal =
-        of.out[out.cell_axes].out_stride > tuning.longest_out_run ? 0 : tuning.out_goal;
+    const bool room = 2 * of.out[out.cell_axes].out_stride <= tuning.table_size;  // For two rows.
     for (; out.axes < of.rank && of.out[out.axes].in_place >= in.axes; ++out.axes) {
-      if (of.out[out.axes].out_stride >= goal) break;
+      if (of.out[out.axes].out_stride >= tuning.out_goal || !room) break;
     }
     for (; in.axes < of.rank && of.in[in.axes].out_place >= out.axes; ++in.axes) {
       if (of.in[in.axes].in_stride >= tuning.in_goal) break;

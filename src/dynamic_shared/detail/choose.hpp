@@ -86,7 +86,7 @@ hipError_t launch_permutation(const Job<Unit, split>& job, const Permutation& of
     return launch<OutOfPlace<true>>(job, tuning_for(job), stream);
   }
   const auto arrays = of.matrices.job<sizeof(Unit), true>();  // One kernel serves any element.
-  return plan_lookup(arrays, of, LookupTuning(sizeof(Unit), of.size())).start(arrays, stream);
+  return plan_lookup(arrays, of, {sizeof(Unit), of.size}).start(arrays, stream);
 }
 
 }  // namespace dynamic_shared::detail

@@ -1,8 +1,5 @@
-// A batch of transposes, as the kernels see it.
-//
-// Addresses count in units of 1, 2, 4, 8 or 16 bytes. A unit is an element, unless the element has
-// another size or lies at an address that its size does not divide: then it is `split` into parts,
-// one unit each.
+// A batch of transposes, as the kernels see it. Addresses count in units. An element is one unit,
+// unless it is `split` into several.
 #pragma once
 
 #include <hip/hip_runtime.h>

@@ -3,8 +3,6 @@
 // the units of an output run lie in the tile. From then on it looks those places up.
 #pragma once
 
-#include <cstdint>
-
 #include "box.hpp"
 #include "runs.hpp"
 #include "tiling.hpp"
@@ -13,7 +11,6 @@ namespace dynamic_shared::detail {
 
 struct LookupPlan {
   Tiling tiling;
-  std::int64_t size;  // Of either array.
   int halo;
   bool cuts;              // An end of an output run may cut a vector.
   Divisor loads, stores;  // Vectors for each run of a tile.
@@ -57,8 +54,9 @@ template <typename Unit>
 __global__ void __launch_bounds__(lookup_threads<Unit>, resident_blocks)
     lookup_kernel(Job<Unit, true> job, LookupPlan plan) {
   HIP_DYNAMIC_SHARED(uint4, dynamic_shared_tile)
-  constexpr int size = per_vector<Unit>;
+  constexpr int size = per_vector<Unit>, sector = per_sector<Unit>;
   const Box& box = plan.box;
+  Unit* const out = job.out.data;
   const int thread = static_cast<int>(threadIdx.x), threads = static_cast<int>(blockDim.x);
   const Corner corner = plan.tiling.corner();
   const int halo = corner.top == 0 ? 0 : plan.halo;
@@ -82,19 +80,18 @@ __global__ void __launch_bounds__(lookup_threads<Unit>, resident_blocks)
   if (const int i = threads - 1 - thread; i < columns) {
     const Offsets col = box.out.starts.at(corner.left * box.out.count + i);
     const std::int64_t start = box.batch.at(corner.matrix).out + col.out + top * box.out.length;
-    const auto sector_before = [&](int unit) {
-      return unit - misalignment(job.out.data, start + unit, per_sector<Unit>);
-    };
-    const int end = sector_before((halo + plan.tiling.height) * box.out.length);
+    // As in `gather`, a halo lets both ends of the run move back to the start of a sector.
+    const auto back = [&](int unit) { return unit - misalignment(out, start + unit, sector); };
+    const int end = back((halo + plan.tiling.height) * box.out.length);
     list[i] = {start, static_cast<std::uint16_t>(col.in - corner.left * box.in.length),
-               static_cast<std::int16_t>(sector_before(halo * box.out.length)),
+               static_cast<std::int16_t>(back(halo * box.out.length)),
                min(plan.halo > 0 ? end : INT_MAX, height * box.out.length)};
   }
   __syncthreads();
 
   const Tile<Unit> tile(plan.swizzle);
   const Ends exact{rows.start_of(0) < size,
-                   rows.start_of(rows.count) + rows.length + size > plan.size};
+                   rows.start_of(rows.count) + rows.length + size > box.size};
   load(tile, rows, job.in.data, rows, Cover{plan.loads, size}, exact);
   auto* const table = reinterpret_cast<std::uint16_t*>(dynamic_shared_tile + plan.table_at);
   const Divisor period = plan.repeat.period;
@@ -108,6 +105,8 @@ __global__ void __launch_bounds__(lookup_threads<Unit>, resident_blocks)
   }
   __syncthreads();
 
+  // A run's unit lies in the tile at base + table[slot].
+  const auto base = [&](ListedRun run, int unit) { return run.place + plan.repeat.before(unit); };
   const auto slot = [&](int unit) {
     return table_slot<size>(unit - period.divide(unit) * period.value);
   };
@@ -117,8 +116,7 @@ __global__ void __launch_bounds__(lookup_threads<Unit>, resident_blocks)
     const ListedRun run = list[number];
     const int first = run.first + (i - number * plan.stores.value) * size;
     if (first < 0 || first + size > run.end) continue;
-    store_vector(job.out.data + run.start + first,
-                 tile.read_pairs(run.place + plan.repeat.before(first), table, slot(first)));
+    store_vector(out + run.start + first, tile.read_pairs(base(run, first), table, slot(first)));
   }
 
   // What is left at the head and the tail of a run leaves unit by unit.
@@ -131,8 +129,7 @@ __global__ void __launch_bounds__(lookup_threads<Unit>, resident_blocks)
 #pragma unroll 1
     for (int k = static_cast<int>(i % size); k < head + tail; k += size) {
       const int unit = k < head ? k : run.end - head - tail + k;
-      job.out.data[run.start + unit] =
-          tile[run.place + plan.repeat.before(unit) + table[slot(unit)]];
+      out[run.start + unit] = tile[base(run, unit) + table[slot(unit)]];
     }
   }
 }

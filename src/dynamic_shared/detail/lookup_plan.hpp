@@ -40,10 +40,10 @@ inline int side_for(std::int64_t length, int most, int step) {
 
 template <typename Unit>
 Launch<Job<Unit, true>, LookupPlan> plan_lookup(const Job<Unit, true>& job, const Permutation& of,
-                                                const LookupTuning& tuning) {
+                                                LookupTuning tuning) {
   constexpr int size = per_vector<Unit>, sector = per_sector<Unit>;
   Box box(of, tuning, tuning.least_in_run);
-  if (box.out.whole < tuning.short_out_run) box = {of, tuning, tuning.last_in_run};
+  if (box.out.whole < tuning.short_out_run) box = {of, tuning, tuning.lesser_in_run};
   const auto &in = box.in, &out = box.out;
   const Matrices<const Unit> input{job.in.data, in.whole, 0};
   const Matrices<Unit> output{job.out.data, out.whole, 0};
@@ -57,12 +57,13 @@ Launch<Job<Unit, true>, LookupPlan> plan_lookup(const Job<Unit, true>& job, cons
   const int widest = box.cols <= widest_tile(usual) ? widest_tile(usual) : usual;
   const int narrow = side_for(box.cols, widest, col_step) * in.length;
   const int fitting = tuning.tile_vectors / in.count / divide_up(narrow + overhang, size);
-  const int tallest = box.tall ? room(in.count) / in.length
-                               : std::min(fitting, tuning.longest_out_run / out.length);
+  const int tallest =
+      box.tall ? room(in.count) / in.length : std::min(fitting, tuning.table_size / out.length);
   int height = side_for(box.rows, tallest, row_step);
   const auto shift = [&](int to) { return output.worst_misalignment(to, height * out.length); };
   const int most_halo = divide_up(sector - 1, out.length);
-  const bool shifted = box.rows > tallest && shift(sector) > 0 && most_halo * halo_ratio <= tallest;
+  const bool pays = halo_pays(most_halo, tallest, out.length * tuning.unit_bytes);
+  const bool shifted = pays && box.rows > tallest && shift(sector) > 0;
   if (shifted) height = side_for(box.rows + most_halo, tallest - most_halo, row_step);
   const int halo = shifted ? divide_up(shift(sector), out.length) : 0;
   const int rows = at_most(height + halo, box.rows);
@@ -82,13 +83,16 @@ Launch<Job<Unit, true>, LookupPlan> plan_lookup(const Job<Unit, true>& job, cons
   const int table_at = list_at + out.count * width + in_runs;
   const int band_rows = tuning.band / (in.count * in.length * width);
   const Tiling tiling(box.rows + halo, box.cols, height, width, band_rows);
-  LookupPlan plan{tiling,        of.size(), halo,    shift(size) > 0,
-                  loads.vectors, stores,    list_at, table_at,
-                  repeat,        Swizzle(), box};
-  plan.swizzle = best_swizzle<Unit>(plan);
-  const dim3 block(
-      round_up(std::max({loads.threads_for(in_runs), in_runs, out.count * width}), warp_threads));
+  const bool cuts = shift(size) > 0;
+  LookupPlan plan{tiling, halo, cuts, loads.vectors, stores, list_at, table_at, repeat, {}, box};
+  const int threads = std::max({loads.threads_for(in_runs), in_runs, out.count * width});
   const int bytes = table_at * vector_bytes + 2 * table_slot<size>(period + size + 1);
+  if (threads > lookup_threads<Unit> || bytes > most_shared_bytes) {  // With very many short runs.
+    tuning.tile_vectors -= tuning.tile_vectors / 8;
+    return plan_lookup(job, of, tuning);
+  }
+  plan.swizzle = best_swizzle<Unit>(plan);
+  const dim3 block(round_up(threads, warp_threads));
   return {lookup_kernel<Unit>, plan, tiling.grid(box.batch.count), block, bytes};
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <tuple>
 #include <utility>
 
 #include "request.hpp"
@@ -42,6 +41,7 @@ struct Permutation {
     // From bytes to units.
     if (rank > 1) matrices.element_bytes = out[0].length;
     const auto unit = static_cast<std::int64_t>(matrices.unit_bytes());
+    size = bytes / unit;
     in[0] = out[0] = {out[0].length / unit, 1, 1};
     for (int k = 1; k <= rank; ++k) {
       const auto inside = [&](const Axis& axis) { return axis.in_stride < out[k].in_stride; };
@@ -55,20 +55,18 @@ struct Permutation {
     const auto count = [&](std::int64_t units) -> std::size_t { return units / out[0].length; };
     matrices.out = {copy.out.data, count(col.out_stride), count(matrix.out_stride)};
     matrices.in = {copy.in.data, count(row.in_stride), count(matrix.in_stride)};
-    std::tie(matrices.batch, matrices.rows, matrices.cols) =
-        std::tie(matrix.length, row.length, col.length);
+    matrices.batch = matrix.length, matrices.rows = row.length, matrices.cols = col.length;
   }
-
-  [[nodiscard]] std::int64_t size() const { return out[rank].out_stride; }
 
   struct Axis {
     [[nodiscard]] Offsets strides() const { return {in_stride, out_stride}; }
     std::int64_t length = 1, in_stride = 0, out_stride = 0;
     int in_place = 0, out_place = 0;  // Its index in `in` and in `out`.
   };
-  // After the last axis comes one of length 1, whose strides are the size of the array.
+  // After the last axis comes one of length 1, whose strides are `size`, that of the array.
   Axis in[most_axes + 2], out[most_axes + 2];
   int rank = 1;
+  std::int64_t size;
   Request matrices;  // The innermost axis of each array and one more, as a batch of transposes.
 };
 

@@ -7,6 +7,8 @@
 #include <array>
 #include <cstdint>
 
+#include "arithmetic.hpp"
+
 namespace dynamic_shared::detail {
 
 // The hardware. These are powers of two.
@@ -14,6 +16,8 @@ constexpr int sector_bytes = 32;  // The smallest piece of device memory that is
 constexpr int line_bytes = 128;   // A cache line.
 constexpr int bank_bytes = 128;   // All the banks of shared memory, once each.
 constexpr int warp_threads = 32;  // Only rounds the size of a block, so any warp size is served.
+
+constexpr int most_shared_bytes = 48 * 1024;  // For a block, on any GPU and with no opt-in.
 
 // A thread issues all its vector loads before it waits for the first. More would need registers
 // that cost as many threads as they save.
@@ -169,40 +173,43 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
   return tuning;
 }
 
-// Units under 8 bytes take more instructions, and want every thread.
+// The rest is for `lookup`. Units under 8 bytes take more instructions, and want every thread.
 template <typename Unit>
 constexpr int lookup_threads = sizeof(Unit) < 8 ? 1024 : 768;
-constexpr int halo_ratio = 5;  // A halo above a fifth of the tile costs more than cut sectors.
 
 // Each swizzle starts with the conflicts that it causes while the tile is filled.
 constexpr std::array<int, 6> swizzle_handicaps{0, 12, 32, 32, 32, 32};
 template <typename Unit>
 constexpr int warps_sampled = sizeof(Unit) < 4 ? 4 : 1;
 
+// The shorter the output's runs, the more their cut sectors cost, and the more halo they repay.
+constexpr bool halo_pays(int halo, int height, int cell_bytes) {
+  return halo * (height * cell_bytes < 512 ? 3 : 5) <= height;
+}
+
 // A short, ragged run of the input shares much with the next, which must come while it is cached.
 constexpr bool batch_by_input(std::size_t run_bytes) {
   return run_bytes < 1024 && run_bytes % 256 != 0;
 }
 
-// For `lookup`, in units. The three longest must stay below 2^15, for its counters.
+// Lengths count units. A counter has digits for those below 2^15.
 struct LookupTuning {
-  LookupTuning(int unit_bytes, std::int64_t size)
-      : unit(unit_bytes),
-        tile_vectors(static_cast<int>(std::clamp<std::int64_t>(size * unit / 8192, 512, 2048))) {}
+  int unit_bytes;
+  std::int64_t size;  // Of the array. A small one gets small tiles, as a small job does.
+  int tile_vectors = std::max(at_most(2048, size* unit_bytes / 8192), 512);
+  int usual_in_run = (unit_bytes == 1 ? 128 : 256) / unit_bytes;
+  // The input's runs take axes first, up to this length. If that leaves the output's runs short,
+  // they make do with less.
+  int least_in_run = (unit_bytes < 4 ? 128 : 192) / unit_bytes;
+  int short_out_run = 384 / unit_bytes, lesser_in_run = 48 / unit_bytes;
+  int table_size = std::min(1024, 4096 / unit_bytes);              // Every block fills it anew.
+  int out_goal = 4096 / unit_bytes, in_goal = 16384 / unit_bytes;  // Longer ones gain nothing.
+  int band = (1 << 20) / unit_bytes;                               // As for `gather`.
 
-  // What a tile holds, if runs this short each waste two vectors.
-  [[nodiscard]] int volume(int run) const { return tile_vectors * 16 * run / (run * unit + 32); }
-
-  int unit, tile_vectors;
-  int usual_in_run = (unit == 1 ? 128 : 256) / unit;
-  // The input's runs get axes up to the first length before the output's get any. If that leaves
-  // the output's short, they make do with the second.
-  int least_in_run = (unit == 1 ? 96 : unit == 2 ? 128 : 192) / unit, last_in_run = 64 / unit;
-  int short_out_run = 384 / unit;
-  // Each unit of these takes an entry in the table.
-  int longest_period = std::min(1024, 4096 / unit), longest_out_run = std::min(512, 4096 / unit);
-  int out_goal = 4096 / unit, in_goal = 16384 / unit;  // Longer rows and columns gain nothing.
-  int band = (3 << 20) / unit;                         // As for `gather`.
+  // What a tile holds, if each of its runs wastes two vectors.
+  [[nodiscard]] int volume(int run) const {
+    return tile_vectors * run * 16 / (run * unit_bytes + 32);
+  }
 };
 
 }  // namespace dynamic_shared::detail
