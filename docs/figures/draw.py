@@ -40,7 +40,7 @@ def case_label(row):
 
 def draw_bench():
     # Every other case, so that the figure fits a screen. performance.md has them all.
-    rows = [row for row in read("bench.csv") if row["kind"] != "small"][1::2]
+    rows = [row for row in read("bench.csv") if row["kind"] != "small" and not row["shape"]][1::2]
     figure, axes = speed_axes([case_label(row) for row in rows])
     axes.grid(axis="y", color=INK, alpha=0.2)
     for column, label, colour, marker in [("library_us", "this library", BLUE, "o"),
@@ -50,6 +50,25 @@ def draw_bench():
         axes.scatter(*zip(*points), label=label, color=colour, marker=marker)
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncol=3)
     save(figure, "bench.svg")
+
+
+def draw_permutations():
+    rows = [row for row in read("bench.csv") if row["shape"]]
+    figure, axes = plt.subplots(figsize=(9, 3.4))
+    for column, label, colour, marker in [("library_us", "this library", BLUE, "o"),
+                                          ("torch_compiled_us", "torch.compile", GREEN, "+"),
+                                          ("torch_eager_us", "torch eager", ORANGE, "x")]:
+        speeds = [float(row["copy_us"]) / float(row[column]) for row in rows]
+        axes.scatter(range(len(rows)), speeds, label=label, color=colour, marker=marker, s=22)
+    uses = [row["kind"] for row in rows].index("use")
+    axes.axvline(uses - 0.5, color=INK, linewidth=0.8)
+    axes.axhline(1, color=INK, linewidth=0.8, linestyle=":")
+    axes.set_xticks([uses / 2, (uses + len(rows)) / 2],
+                    [f"the {uses} cases of TTC, from 2 axes to 6", f"{len(rows) - uses} uses"])
+    axes.tick_params(axis="x", length=0)
+    axes.set(xlim=(-1, len(rows)), ylim=(0, 1.05), ylabel="fraction of a copy's speed, H100")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncol=3)
+    save(figure, "permutations.svg")
 
 
 def draw_lessons():
@@ -68,6 +87,7 @@ def draw_accesses(name, program, arguments, arch="sm_90"):
 
 
 draw_bench()
+draw_permutations()
 draw_lessons()
 draw_accesses("sectors_naive.svg", "src/lessons/main.cpp", "--lesson 2 32 32")
 draw_accesses("banks_unpadded.svg", "src/lessons/main.cpp", "--lesson 5 32 32 --tile 32")

@@ -1,9 +1,6 @@
 // The kernel for any shape. The tile is a picture of the input, and each output vector is gathered
-// from a column of it.
-//
-// Two blocks that each write part of a sector cost far more than two that read it. So every output
-// row's share of a tile is moved back to a sector boundary, and the tile holds a halo: the few rows
-// above it that this brings in. docs/library.md has a picture.
+// from a column of it. A halo lets each output row's share start on a sector boundary, so that no
+// two blocks write one sector. docs/library.md has a picture.
 #pragma once
 
 #include <hip/hip_runtime.h>

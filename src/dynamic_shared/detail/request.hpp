@@ -1,8 +1,6 @@
 // A call's arguments: whether they are valid, and the job that they become.
 #pragma once
 
-#include <hip/hip_runtime.h>
-
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>

@@ -91,6 +91,9 @@ class Readable {
 // Calls write(i, read(i)) for i = begin, begin + step, ..., with several reads under way at once.
 template <int count, typename Read, typename Write>
 __device__ void move_units(int begin, int end, int step, Read read, Write write) {
+#ifdef __AMDGCN__  // Clang would pair up 2-byte units, and run out of registers.
+#pragma clang loop vectorize(disable)
+#endif
 #pragma unroll 1
   for (int i = begin; i < end; i += count * step) {
     decltype(read(i)) units[count];
