@@ -99,7 +99,7 @@ constexpr bool prefetch_output = sizeof(Unit) < 4;
 
 // [x][y][z] to [z][y][x] is a batch of x by z matrices. Only `lookup` makes short sides longer.
 constexpr bool reverse_as_batch(std::int64_t rows, std::int64_t cols, std::int64_t element_bytes) {
-  return rows * element_bytes >= 640 && cols * element_bytes >= 256;
+  return rows * element_bytes >= 512 && cols * element_bytes >= 256;
 }
 
 // The search for an overlap gives up after some milliseconds, and the call is refused.
