@@ -172,10 +172,14 @@ TEST(CheckerCommand, AKernelCalledAsAFunctionIsAFinding) {
 
 TEST(CheckerCommand, TheTimeLimitAndCtrlCSayWhereTheProgramWas) {
   const std::string endless = R"(#include <csignal>
-    __global__ void endless(bool interrupt) {
-      if (interrupt) raise(SIGINT); else for (int i = 0; i < 2; i *= 2) continue;
+    __global__ void endless() {
+      for (int i = 0; i < 2; i *= 2) continue;
     }
-    int main(int argc, char**) { endless<<<1, 1>>>(argc > 1); })";
+    int main(int argc, char**) {
+      signal(SIGALRM, [](int) { raise(SIGINT); });
+      if (argc > 1) ualarm(200000, 0);
+      endless<<<1, 1>>>();
+    })";
   const Outcome late = check_text(endless, "--timeout 0.5");
   EXPECT_EQ(late.status, 4);
   EXPECT_CONTAINS(
@@ -196,6 +200,19 @@ TEST(CheckerCommand, WorksFromAMovedPrefix) {
           folder.path);
   EXPECT_EQ(outcome.status, 1) << outcome.err;
   EXPECT_CONTAINS(outcome.err, "a.cpp:4: error: race on shared memory");
+}
+
+TEST(CheckerCommand, EachLayerIncludesOnlyThoseAboveIt) {
+  const std::pair<std::string, std::string> layers[] = {{"model", "model"},
+                                                        {"analyses", "model"},
+                                                        {"report", "model|analyses"},
+                                                        {"runtime", "model|analyses|report"},
+                                                        {"rewrite", "rewrite"}};
+  for (const auto& [layer, above] : layers) {
+    const std::string includes = "grep -h '^#include \"\\.\\./' src/checker/" + layer + "/*";
+    EXPECT_EQ(run(includes + " | grep -vE '\\./(" + above + ")/'").out, "") << layer;
+  }
+  EXPECT_CONTAINS(run("grep -h '^#include' src/checker/analyses/*").out, "../model/");
 }
 
 TEST(CheckerCommand, TheDocsExampleIsReal) {

@@ -35,7 +35,12 @@ class Locals : public Analysis {
     if (known == stack.variables.rend()) {
       stack.variables.push_back({local, running.thread->frames.size() - loops_in_function()});
       running.thread->has_locals = true;
-      for (const Span pad : {local.pad, local.other_pad}) mark(pad, Mark::pad);
+      pad_bytes_ = std::max(pad_bytes_, local.pad.bytes);
+      Variable& added = stack.variables.back();
+      for (Span* pad : {&added.pad, &added.other_pad}) {
+        *pad = reaching(*pad, local.span);
+        mark(*pad, Mark::pad);
+      }
     } else if (local.only_if_new) {
       return;
     }
@@ -119,6 +124,13 @@ class Locals : public Analysis {
     Moment moment;
   };
 
+  // Alignment may leave a few bytes between a pad and its variable.
+  static Span reaching(Span pad, Span variable) {
+    if (pad.start - variable.end() < pad.bytes) return {variable.end(), pad.end() - variable.end()};
+    return variable.start - pad.end() < pad.bytes ? Span{pad.start, variable.start - pad.start}
+                                                  : pad;
+  }
+
   [[nodiscard]] std::size_t loops_in_function() const {
     const std::vector<Frame>& frames = running.thread->frames;
     return std::find_if(frames.rbegin(), frames.rend(),
@@ -163,7 +175,8 @@ class Locals : public Analysis {
     };
     if (const std::size_t in_pad = count(Mark::pad)) {
       const Variable& near = variable_near(access.address);
-      const bool clears_pad = in_pad == access.bytes && in_pad == near.pad.bytes;
+      const bool clears_pad =
+          access.action == Action::store && in_pad == access.bytes && in_pad == pad_bytes_;
       if (!clears_pad) report_overrun(access, near);
     } else if (access.action == Action::store) {
       std::fill_n(marks, access.bytes, Mark::none);
@@ -241,6 +254,7 @@ class Locals : public Analysis {
   std::array<Stack, hip_cpu::most_threads> threads_;
   std::vector<Read> reads_;  // Of unset variables, by the thread that runs.
   std::set<Site> reported_;
+  std::size_t pad_bytes_ = 0;
 };
 
 }  // namespace checker

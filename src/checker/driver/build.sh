@@ -8,11 +8,11 @@ host_flags=(-O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
 # a struct that is copied by a real call of its constructor is always seen. The last three keep
 # each local variable in a place of its own, in the order of the declarations.
 # shellcheck disable=SC2054
-watched_flags=(-O0 -fno-elide-constructors -fno-threadsafe-statics -fstack-clash-protection
+watched_flags=(-O0 -ffreestanding -fno-elide-constructors -fno-threadsafe-statics -fstack-clash-protection
   -fsanitize=thread,alignment,bounds-strict,integer-divide-by-zero,float-cast-overflow
   --param=tsan-distinguish-volatile=1
   -fstack-reuse=none -fno-stack-protector --param=min-size-for-stack-sharing=1000000000)
-fast_flags=(-O2 -g0 -fbuiltin -fno-math-errno -fstack-clash-protection)
+fast_flags=(-O2 -g0 -ffreestanding -fbuiltin -fno-math-errno -fstack-clash-protection)
 # -fno-toplevel-reorder keeps the optimiser from assuming that it sees every use of a static.
 common_flags=(-gdwarf-4 -fPIC -fno-plt -ffunction-sections -fdata-sections -fno-toplevel-reorder
   -fno-builtin -fwrapv -fno-strict-aliasing -ffp-contract=off)

@@ -38,9 +38,6 @@ explain() {
         printf '%s:%s: error: the checker cannot model %s\n' "$file" "$number" "$feature"
         return
       fi
-      if [[ $message == *"::Launcher<"* ]]; then
-        message="the launch's arguments do not fit the kernel's parameters"
-      fi
       [[ $previous == "$file:$number" ]] || errors+=("$file" "$number" "$message")
       previous=$file:$number
     fi

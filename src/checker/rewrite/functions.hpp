@@ -76,9 +76,14 @@ class Outline {
     return i;
   }
 
-  [[nodiscard]] bool in_function(Index i) const {
+  [[nodiscard]] Index opening_around(Index i) const {
     for (--i; !t.is(i, {"{", "(", ""});) i = t.previous(i);
-    return i != 0 && namespaces_.count(i) + classes_.count(i) == 0;
+    return i;
+  }
+
+  [[nodiscard]] bool in_function(Index i) const {
+    const Index open = opening_around(i);
+    return open != 0 && namespaces_.count(open) + classes_.count(open) == 0;
   }
 
   [[nodiscard]] bool is_function(Index head) const { return heads_.count(head) > 0; }

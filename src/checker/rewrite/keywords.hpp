@@ -48,8 +48,12 @@ inline void spare_host_code(Tokens& t, const Outline& outline) {
         t.any(function.head, function.parameters, {"inline", "__inline", "__inline__"})) {
       continue;
     }
+    // To a freestanding compiler main is any function, but the names inside it must stay the same.
+    const bool is_main = t.is(function.parameters - 1, "main") &&
+                         !t.is(function.parameters - 2, "::") &&
+                         outline.opening_around(function.head) == 0;
+    if (is_main) t[outline.start_of_declaration(function.head)].before.insert(0, " extern \"C\" ");
     t[function.head].before += " inline ";
-    if (t.is(function.parameters - 1, "main")) t[function.parameters - 1].after += "_of_the_host";
   }
 }
 

@@ -36,6 +36,12 @@ class Locals {
   // Returns the marks that a label further down must repeat, in case a jump has passed these.
   std::string mark() {
     std::string again;
+    // In a * b; the name may be an object's. Then this does not compile, and the marks are dropped.
+    if (all_.size() == 1 && in_block_ && !specifiers_.builtin && !all_[0].initialised() &&
+        t.is(all_[0].name - 1, {"*", ">"}) && after_name(t, start_) == specifiers_.end) {
+      t[start_].before +=
+          "{ using kernelcheck_type = " + t.spelled(start_, specifiers_.end - 1) + "; }";
+    }
     for (std::size_t k = 0; k <= all_.size(); ++k) {
       if (k > 0 && !marker(k - 1, false).empty()) place_marker(k - 1);
       if (k > 0 && in_block_ && !specifiers_.builtin && !all_[k - 1].indirect &&

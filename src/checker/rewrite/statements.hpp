@@ -2,7 +2,10 @@
 // object with a lifetime, so jumps and constant expressions stay valid.
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "functions.hpp"
 #include "locals.hpp"
@@ -27,8 +30,30 @@ class Statements {
   // Each of these returns the last token of what it has marked.
   Index block(Index open) {
     std::string again;
-    for (Index i = open + 1; i < t.partner(open);) i = statement(i, &again) + 1;
+    std::vector<std::pair<Index, Index>>
+        jumps;  // Loops made with goto: the label, and the last one.
+    for (Index i = open + 1; i < t.partner(open);) {
+      const Index last_goto = last_jump_to(i, t.partner(open));
+      const Index end = statement(i, &again);
+      if (last_goto != 0) {
+        t[end].after += call("round_begins", i);
+        jumps.emplace_back(i, last_goto);
+        ++depth_;
+      }
+      for (; !jumps.empty() && jumps.back().second <= end; jumps.pop_back()) {
+        --depth_;
+        t[end].after += call("loop_left", jumps.back().first);
+      }
+      i = std::max(i, end) + 1;
+    }
     return t.partner(open);
+  }
+
+  // The last goto that jumps back to the label at `start`, or 0.
+  [[nodiscard]] Index last_jump_to(Index start, Index end) const {
+    if (!t.is_word(start) || !t.is(start + 1, ":")) return 0;
+    while (end > start && !(t.is(end - 1, "goto") && t.text(end) == t.text(start))) --end;
+    return end > start ? end : 0;
   }
 
   // `again` belongs to the block that the statement stands in, if it stands directly in one.
@@ -59,7 +84,10 @@ class Statements {
     Index colon = start;
     while (!t.is(colon, {":", ""})) colon = t.next(colon);
     if (again == nullptr) return statement(colon + 1);
-    if (!t.is(start, {"case", "default"})) t[colon].after += call("loop_left", 0);
+    // A goto may have left loops. One that comes back here is still in its own.
+    if (!t.is(start, {"case", "default"}) && last_jump_to(start, t.partner(function_.open)) == 0) {
+      t[colon].after += call("loop_left", 0);
+    }
     t[colon].after += *again;
     return colon;
   }

@@ -56,15 +56,18 @@ struct Signature<std::index_sequence<indices...>, Types...> {
   }
 };
 
-// As a function's type has it: without const or __restrict__.
 template <typename T>
-T plain(void (*)(T));
+struct Unqualified : std::remove_cv<T> {};
+template <typename T>
+struct Unqualified<T* __restrict__> : std::remove_cv<T*> {};
+template <typename T>
+struct Unqualified<T& __restrict__> : std::remove_cv<T&> {};
 
 template <typename... Types>
 constexpr Kernel describe(const char* name, const char* parameter_names,
                           std::size_t most_threads = 0, std::size_t = 0, std::size_t = 0) {
   using Own = Signature<std::index_sequence_for<Types...>,
-                        decltype(plain(static_cast<void (*)(Types)>(nullptr)))...>;
+                        typename Unqualified<std::remove_cv_t<Types>>::type...>;
   return {name, parameter_names, Own::parameters, sizeof...(Types), most_threads, Own::call};
 }
 
