@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -39,14 +40,21 @@ class Polling {
 
   // For a volatile load that is sure of what it sees.
   void sees_truly(const Access& load) {
-    const auto found = before_.empty() ? before_.end() : before_.find(load.address);
-    if (found != before_.end() && load.bytes <= sizeof(Value)) {
-      found->second.oldest = value_at(load.span());
-    }
+    if (before_.empty() || load.bytes > sizeof(Value)) return;
+    const auto found = before_.find(load.address);
+    if (found != before_.end()) found->second.oldest = value_at(load.span());
+    if (Watch* const watch = watch_on(load)) watch->value = value_at(load.span());
   }
 
-  // For a volatile load that may race. Returns whether it is shown an old value.
-  bool tests(const Access& load) {
+  // A test that one site began goes on at the others of its loop, even if they are known to poll.
+  [[nodiscard]] bool doubts(const Access& load) {
+    const Watch* const watch = watch_on(load);
+    return order_.polls.count(load.site) == 0 || (watch != nullptr && !watch->proved);
+  }
+
+  // For a volatile load that may race. Returns whether it is shown an old value. A wait may have
+  // begun with the thread's `previous` load of that place, before there was any store.
+  bool tests(const Access& load, std::optional<Site> previous) {
     if (load.bytes > sizeof(Value)) return false;
     threads_.resize(running.thread_count);
     Waiter& waiter = threads_[running.number];
@@ -54,10 +62,11 @@ class Polling {
     const auto [found, is_new] = waiter.watches.try_emplace(load.address);
     Watch& watch = found->second;
     if (is_new) watch.value = old_value(load, value);
+    if (is_new && previous) watch.first = previous;
     if (watch.proved && watch.value == value) order_.polls.insert(load.site);
     if (watch.proved && watch.value != value) watch = {watch.value};
     watch.sites.insert(load.site);
-    const Moment previous = std::exchange(watch.moment, running.moment);
+    const Moment last_load = std::exchange(watch.moment, running.moment);
     if (watch.value == value) {
       ++watch.loads;
       waiter.loads_since_news += watch.waited ? 1 : 0;
@@ -72,7 +81,7 @@ class Polling {
     watch.value = value;
     watch.waited = waiter.has_news = true;
     waiter.loads_since_news = 0;
-    waiter.depth = depth_of_loop_since(previous);
+    waiter.depth = depth_of_loop_since(last_load);
     return false;
   }
 
@@ -97,6 +106,7 @@ class Polling {
     for (auto& [address, watch] : waiter.watches) {
       watch.proved = watch.loads > 1;
       if (watch.proved) order_.polls.insert(watch.sites.begin(), watch.sites.end());
+      if (watch.proved && watch.first) order_.polls.insert(*watch.first);
     }
   }
 
@@ -119,6 +129,7 @@ class Polling {
     bool waited = false, proved = false;
     Moment moment = 0;
     std::set<Site> sites = {};
+    std::optional<Site> first = {};
   };
   struct Waiter {
     std::map<Address, Watch> watches;
@@ -126,10 +137,11 @@ class Polling {
     std::size_t loads_since_news = 0, depth = 0;
   };
 
-  static Value value_at(Span span) {
-    Value value = 0;
-    std::memcpy(&value, pointer_to(span.start), span.bytes);
-    return value;
+  Watch* watch_on(const Access& load) {
+    if (threads_.empty()) return nullptr;
+    std::map<Address, Watch>& watches = threads_[running.number].watches;
+    const auto found = watches.find(load.address);
+    return found != watches.end() ? &found->second : nullptr;
   }
 
   [[nodiscard]] Value old_value(const Access& load, Value current) const {

@@ -69,7 +69,9 @@ class RaceQueue {
       settled_.insert(sites_of(race));
       const auto [load, store] = race.load_and_store();
       if (race.has_a_load() && order_.waits_or_guesses(load, race.manner_of_writer())) continue;
-      if (race.has_a_volatile_load() && !race.access.region->shared() && !block_ends) {
+      if (race.own_load && order_.waits_or_guesses(*race.own_load, race.other.manner())) continue;
+      if ((race.has_a_volatile_load() || race.own_load) && !race.access.region->shared() &&
+          !block_ends) {
         held.push_back(race);
       } else {
         RaceReport(context_, race, race.has_a_load() && order_.polls.count(load) > 0).make(found_);

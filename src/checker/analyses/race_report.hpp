@@ -20,6 +20,7 @@ struct Race {
   Site last_barrier;
   Moment moment;
   std::optional<std::uint64_t> other_block = {};  // None if it is in another stream.
+  std::optional<Site> own_load = {};              // That this volatile store follows.
   bool same_block = false, same_warp = false;
   bool after_a_signal = false;  // This block has made an atomic or volatile global access.
   bool after_syncwarp = false, lacks_readers_fence = false;

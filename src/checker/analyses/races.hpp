@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "polling.hpp"
@@ -22,6 +23,7 @@ class Races : public Analysis {
   void block_begins() {
     order_.block_begins();
     polling_.block_begins();
+    last_loads_.clear();
     blocks_.push_back(running.block);
     last_barrier_ = Sites::root;
     last_warp_barrier_ = 0;
@@ -41,6 +43,7 @@ class Races : public Analysis {
   void fence(hip_cpu::Scope scope, bool acquires, bool releases) {
     order_.fence(scope, acquires, releases);
   }
+  void atomic_changed_memory() { order_.atomic_changed_memory(); }
   void region_ends(const Region& region) { context.shadows.drop(region); }
 
   [[gnu::always_inline]] void access(const Access& access) {
@@ -73,13 +76,20 @@ class Races : public Analysis {
  private:
   using Piece = Shadow::Piece;
 
+  struct Load {
+    Address address;
+    Site site;
+  };
+
   // An atomic or volatile access.
   [[gnu::noinline]] void signal(Access access) {
     const Piece& piece = context.shadow_of(*access.region).piece_at(access.offset());
+    const std::optional<Site> own_load = last_load_of_same_place(access);
+    access.follows_own_load = own_load && access.action == Action::store;
+    if (access.follows_own_load) order_.stores_after_own_load();
     bool shown_old_value = false;
-    if (access.is_volatile_load() && order_.polls.count(access.site) == 0 &&
-        may_race(access, piece)) {
-      shown_old_value = polling_.tests(access);
+    if (access.is_volatile_load() && polling_.doubts(access) && may_race(access, piece)) {
+      shown_old_value = polling_.tests(access, own_load);
     } else if (access.is_volatile_load()) {
       polling_.sees_truly(access);
     } else if (access.action != Action::load) {
@@ -92,6 +102,16 @@ class Races : public Analysis {
     if (access.atomic == hip_cpu::AtomicKind::compare) note_guess(access, piece);
     if (access.action != Action::load) order_.changes(access);
     if (access.action == Action::store && !access.region->shared()) order_.stored_globally();
+  }
+
+  // For a volatile access: the thread's previous one, if that loaded from the same address.
+  std::optional<Site> last_load_of_same_place(const Access& access) {
+    if (access.manner != Manner::is_volatile) return std::nullopt;
+    last_loads_.resize(running.thread_count);
+    Load& last = last_loads_[running.number];
+    const Load previous = last;
+    last = access.action == Action::load ? Load{access.address, access.site} : Load{0, last.site};
+    return previous.address == access.address ? std::optional(previous.site) : std::nullopt;
   }
 
   bool may_race(const Access& load, const Piece& piece) {
@@ -186,11 +206,13 @@ class Races : public Analysis {
       polling_.remember(access);  // If that load polls, the remedy is another.
     }
     const bool is_lock = piece.at(Shadow::first_update, offset).serial >= order_.first_block();
-    if (queue_.settled(access.site, other.site) || order_.handed_off(other, access) ||
+    if (queue_.settled(access.site, other.site) ||
+        (order_.handed_off(other, access) && !order_.ordered_by_luck(other, other_action)) ||
         order_.is_flag(other, other_action, access, is_lock)) {
       return;
     }
     Race race{access, running.number, other, other_action, last_barrier_, running.moment};
+    if (access.follows_own_load) race.own_load = last_loads_[running.number].site;
     race.after_a_signal = order_.signalled();
     race.lacks_readers_fence = order_.lacks_readers_fence(other);
     race.after_syncwarp = last_warp_barrier_ > order_.clock.phase_start();
@@ -211,6 +233,7 @@ class Races : public Analysis {
   Polling polling_{running, order_};
   RaceQueue queue_{context, order_};
   std::vector<std::uint64_t> blocks_;  // The numbers of this launch's watched blocks.
+  std::vector<Load> last_loads_;       // Each thread's last volatile one.
   Site last_barrier_ = Sites::root;
   Clock last_warp_barrier_ = 0;
 };

@@ -18,6 +18,7 @@ struct alignas(8) Form {
   bool is_range = false;  // A memcpy or a struct, which a GPU moves in several instructions.
   hip_cpu::AtomicKind atomic = hip_cpu::AtomicKind::update;
   bool acquires = false, releases = false;
+  bool follows_own_load = false;  // A volatile store to the place that the thread last loaded so.
 
   [[nodiscard]] bool is_atomic() const { return manner >= Manner::block_atomic; }
   [[nodiscard]] bool is_volatile_load() const {

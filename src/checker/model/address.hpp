@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace checker {
 
@@ -30,5 +31,12 @@ struct Span {
     return start < other.end() && other.start < end();
   }
 };
+
+// Of at most 8 bytes.
+inline std::uint64_t value_at(Span span) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, pointer_to(span.start), span.bytes);
+  return value;
+}
 
 }  // namespace checker

@@ -3,11 +3,15 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <set>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "flags.hpp"
+#include "locks.hpp"
 
 namespace checker {
 
@@ -20,11 +24,13 @@ class Order {
     first_unsure_ = context_.streams.first_unsure(context_.streams.stream());
     after_gap_ = 0;
     if (!flags_.empty()) flags_ = {};
+    locks_.launch_begins();
   }
 
   void block_begins() {
     serial_ = context_.streams.next_serial();
     clock.block_begins(context_.model);
+    locks_.block_begins(serial_);
     threads_.clear();
     block_knows_.clear();
     all_fenced_until_ = 0;
@@ -72,6 +78,12 @@ class Order {
                  [&](const Sight& sight) { return tells_of(sight, earlier); });
   }
 
+  // Which thread takes a lock first is chance, so every holder needs the reader's fence.
+  [[nodiscard]] bool ordered_by_luck(const Touch& earlier, Action action) const {
+    const bool needs_fence = earlier.manner() == Manner::plain || action == Action::store;
+    return needs_fence && locks_.held_unfenced(earlier, running.number);
+  }
+
   // Whether a fence by this thread would make it a hand-off.
   [[nodiscard]] bool lacks_readers_fence(const Touch& earlier) const {
     return knows(true, [&](const Sight& sight) { return tells_of(sight, earlier); });
@@ -81,6 +93,7 @@ class Order {
     if (scope == hip_cpu::Scope::thread) return;
     const bool wide = scope != hip_cpu::Scope::block;
     if (acquires) acquire(own(), wide);
+    if (acquires) locks_.acquire(running.number, wide, clock);
     if (!releases) return;
     own().fence = fence_now();
     if (wide) own().wide_fence = own().fence;
@@ -105,6 +118,12 @@ class Order {
   }
 
   void changes(const Access& access) {
+    const bool gives_back = locks_.holds(running.number, access.address);
+    if (gives_back) locks_.give_back(running.number, access.releases || has_fenced(), clock);
+    const bool swaps = access.atomic == hip_cpu::AtomicKind::compare ||
+                       access.atomic == hip_cpu::AtomicKind::exchange;
+    swap_ = swaps && !gives_back ? std::optional(std::pair(access, value_at(access.span())))
+                                 : std::nullopt;
     if (!access.releases && !has_fenced() && all_fenced_until_ == 0) return;
     const ThreadState& thread = own();
     const Fence near = access.releases ? fence_now() : thread.fence;
@@ -122,16 +141,27 @@ class Order {
     }
   }
 
+  // A swap that has changed its place may have taken a lock.
+  void atomic_changed_memory() {
+    if (!swap_) return;
+    const auto [access, free_value] = *std::exchange(swap_, std::nullopt);
+    locks_.take(running.number, access.address, free_value, clock.tick());
+    if (access.acquires) locks_.acquire(running.number, is_wide(access), clock);
+  }
+
   void stored_globally() { unfenced_[running.number] = 1; }
 
-  // Rule 4, first part: a volatile or atomic read of the data needs no fence before it.
+  // Rule 4, first part: a volatile or atomic read of the data needs no fence before it. Nor does a
+  // volatile store to the place that the thread has just read.
   static bool needs_no_fence(Form access) {
-    return access.manner != Manner::plain && access.reads();
+    return access.manner != Manner::plain && (access.reads() || access.follows_own_load);
   }
+  void stores_after_own_load() { locks_.acquire(running.number, true, clock); }
 
   // Rule 4, second part: a barrier after the flag was seen counts as the reader's fence. Threads
   // may also each fence their own stores before it, and leave it to one of them to raise the flag.
   void barrier_opens() {
+    locks_.all_acquire(clock);
     clock.barrier_opens();
     bool any_fenced = false;
     for (ThreadState& thread : threads_) {
@@ -175,8 +205,9 @@ class Order {
            });
   }
 
-  // Rule 5, too: a volatile load may poll a flag, and an atomicCAS loop may begin with a plain
-  // load. Only what the thread does next shows either, so the sites are learnt as the program runs.
+  // Rule 5, too: a volatile load may poll a flag, and the thread may then store to that flag. An
+  // atomicCAS loop may begin with a plain load. Only what the thread does next shows what a load
+  // was for, so the sites are learnt as the program runs.
   [[nodiscard]] bool waits_or_guesses(Site load, Manner writer) const {
     return (writer != Manner::plain && polls.count(load) > 0) ||
            (writer >= Manner::block_atomic && guesses.count(load) > 0);
@@ -253,6 +284,8 @@ class Order {
   Serial serial_ = 0, first_block_ = 0, first_unsure_ = 0, after_gap_ = 0;
   bool signalled_ = false;  // This block has made an atomic or volatile access to global memory.
   std::unordered_map<Address, Flag> flags_;
+  Locks locks_;
+  std::optional<std::pair<Access, std::uint64_t>> swap_;  // About to happen, and the old value.
   std::vector<ThreadState> threads_;  // Empty until the block fences or sees a flag.
   std::vector<char> unfenced_;        // Whether each thread has stored since its last fence.
   Sights block_knows_;
