@@ -1,2 +1,21 @@
-add_program_tests(checker_tests command_test.cpp counts_test.cpp findings_test.cpp property_test.cpp)
+add_program_tests(checker_tests command_test.cpp counts_test.cpp findings_test.cpp property_test.cpp
+  quick_test.cpp respelling_test.cpp sound_test.cpp targets_test.cpp workflow_test.cpp)
 target_compile_definitions(checker_tests PRIVATE VERSION="${PROJECT_VERSION}")
+
+# The checker's own code, in the test's process, where sanitizers can watch it.
+add_executable(checker_unit_tests analyses_test.cpp rewriter_test.cpp)
+target_include_directories(checker_unit_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(checker_unit_tests SYSTEM PRIVATE
+  "${PROJECT_SOURCE_DIR}/src/platform/cpu" "${PROJECT_SOURCE_DIR}/src/checker/include")
+target_link_libraries(checker_unit_tests PRIVATE ${CMAKE_DL_LIBS})
+set_up_program_tests(checker_unit_tests)
+discover_tests(checker_unit_tests program_tests)
+
+# A GPU compiler says whether the sound programs are valid.
+find_program(nvcc_program nvcc)
+foreach(name abstractions control declarations)
+  add_test(NAME Full.NvccAccepts.${name} CONFIGURATIONS Full
+           COMMAND "${nvcc_program}" -std=c++20 -arch=sm_90 --extended-lambda --expt-relaxed-constexpr -w
+                   -c "${CMAKE_CURRENT_SOURCE_DIR}/sound/${name}.cu" -o ${name}.o)
+  set_tests_properties(Full.NvccAccepts.${name} PROPERTIES DISABLED $<NOT:$<BOOL:${nvcc_program}>>)
+endforeach()

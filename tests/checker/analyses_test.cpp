@@ -1,0 +1,217 @@
+// Each analysis by itself, on a few events.
+#include "events.hpp"
+
+namespace checker {
+namespace {
+
+using hip_cpu::Scope;
+
+TEST(AnalysisOfRaces, ABarrierOrdersItsOwnBlockOnly) {
+  Events<Races> e;
+  e.as(0).touch(1, e.shared, store);
+  e.touch(2, e.global, store);
+  e.barrier();
+  e.as(40).touch(3, e.shared, load);
+  e.touch(4, e.global, load);
+  e.as(41).touch(5, e.shared, store);
+  e.next_block();
+  e.as(0).touch(6, e.global, load);
+  EXPECT_EQ(e.findings(), (Found{"5: race on shared memory", "6: race on global memory"}));
+}
+
+TEST(AnalysisOfRaces, AnAtomicHoldsWithinItsScope) {
+  for (const Form first : {atomic, block_atomic}) {
+    for (const Form second : {atomic, block_atomic}) {
+      Events<Races> e;
+      e.as(0).touch(1, e.global, first);
+      e.as(1).touch(1, e.global, first);
+      e.next_block();
+      e.as(0).touch(2, e.global, second);
+      const bool wide = first.manner == atomic.manner && second.manner == atomic.manner;
+      EXPECT_EQ(e.findings(), wide ? Found{} : Found{"2: race on global memory"});
+    }
+  }
+}
+
+TEST(AnalysisOfRaces, AHandOffNeedsBothFencesAtItsScope) {
+  for (const Scope writers : {Scope::thread, Scope::block, Scope::device}) {
+    for (const Scope readers : {Scope::thread, Scope::block, Scope::device}) {
+      for (const bool same_block : {true, false}) {
+        Events<Races> e;
+        e.as(0).touch(1, e.global, store, 1);
+        e.analysis.fence(writers, true, true);
+        e.touch(2, e.global, atomic);
+        if (!same_block) e.next_block();
+        e.as(40).touch(3, e.global, atomic);
+        e.analysis.fence(readers, true, true);
+        e.touch(4, e.global, load, 1);
+        const bool enough =
+            std::min(writers, readers) >= (same_block ? Scope::block : Scope::device);
+        EXPECT_EQ(e.findings(), enough ? Found{} : Found{"4: race on global memory"});
+      }
+    }
+  }
+}
+
+TEST(AnalysisOfRaces, APollComesBackAndARaceMovesOn) {
+  for (const bool polls : {true, false}) {
+    Events<Races> e;
+    e.as(0).touch(1, e.global, atomic);
+    e.as(40).running.thread->frames.push_back({e.site(2), 1});
+    int rounds = 0;
+    while (e.touch(3, e.global, volatile_load) == 0 || (!polls && rounds < 100)) ++rounds;
+    EXPECT_GT(rounds, 0);
+    e.running.thread->frames.pop_back();
+    e.analysis.loop_ends();
+    EXPECT_EQ(e.findings(), polls ? Found{} : Found{"3: race on global memory"});
+  }
+}
+
+TEST(AnalysisOfStreams, TheHostMustWaitForACopy) {
+  for (const bool waits : {true, false}) {
+    Events<StreamRaces> e;
+    e.analysis.transfer(e.at(1, e.managed, store));
+    if (waits) e.context.streams.host_waits();
+    e.analysis.host_access(e.at(2, e.managed, load, 1));
+    e.analysis.host_access(e.at(3, e.managed, load));
+    EXPECT_EQ(e.findings(), waits ? Found{} : Found{"99: race on global memory"});
+  }
+}
+
+TEST(AnalysisOfUnwrittenMemory, EachBlockStartsWithNone) {
+  Events<Unwritten> e;
+  e.touch(1, e.shared, store);
+  e.touch(1, e.global, store);
+  e.touch(2, e.shared, load);
+  e.next_block();
+  e.touch(3, e.shared, load);
+  e.touch(4, e.global, load);
+  e.touch(5, e.global, load, 1);
+  EXPECT_EQ(e.findings(), (Found{"3: uninitialised read of shared memory",
+                                 "5: uninitialised read of global memory"}));
+}
+
+TEST(AnalysisOfLocals, AReadNeedsAStoreAndAPadNoTouch) {
+  Events<Locals> e;
+  const auto ints = [&](std::size_t first, std::size_t count) {
+    return Span{address_of(&e.stack[first]), count * sizeof(int)};
+  };
+  e.analysis.local_declared({ints(16, 2), "pair", true, false, false, ints(18, 8), ints(8, 8)});
+  e.analysis.local_access(2, ints(16, 1), store);
+  e.analysis.local_access(3, ints(16, 1), load);
+  e.analysis.local_access(4, ints(17, 1), load);
+  EXPECT_THROW(e.analysis.local_access(5, ints(18, 1), store), Stopped);
+  EXPECT_EQ(e.findings(),
+            (Found{"4: array index out of bounds", "3: uninitialised read of a local variable"}));
+}
+
+TEST(AnalysisOfBounds, NamesTheMemoryAndTheLaunch) {
+  Events<Bounds> e;
+  EXPECT_THROW(e.analysis.stray_access(e.at(1, e.shared, store, 64)), Stopped);
+  EXPECT_THROW(e.analysis.misaligned_access(e.at(2, e.global, load, 1), 8), Stopped);
+  EXPECT_EQ(e.findings(), (Found{"1: shared access out of bounds", "2: misaligned access"}));
+  EXPECT_EQ(e.context.findings.all[0].details.back().text,
+            " is launched with grid (2, 1, 1), block (64, 1, 1) and 256 shared bytes");
+}
+
+TEST(AnalysisOfIndices, AStrayAccessOnTheSameLineSaysMore) {
+  Events<Indices> e;
+  e.analysis.beyond_array(e.site(1), 9, "'int [8]'");
+  e.analysis.stray_access(e.at(1, e.shared, store, 64));
+  e.analysis.beyond_array(e.site(2), 9, "'int [8]'");
+  EXPECT_THROW(e.analysis.thread_pauses(true), Stopped);
+  EXPECT_EQ(e.findings(), Found{"2: array index out of bounds"});
+}
+
+TEST(AnalysisOfBarriers, AllMustComeInTheSameRound) {
+  Events<Barriers> e(1, 2);
+  for (const unsigned thread : {0U, 1U}) {
+    e.running.threads[thread].frames.push_back({e.site(1), 1, 1});
+  }
+  e.barrier();
+  ++e.running.threads[1].frames.back().round;
+  EXPECT_THROW(e.barrier(), Stopped);
+  EXPECT_EQ(e.findings(), Found{"1: barrier not reached by every thread"});
+}
+
+TEST(AnalysisOfAliasing, AValueIsLostThroughAnotherArray) {
+  Events<Aliasing> e;
+  e.touch(1, e.shared, store, 0, 0);
+  e.touch(2, e.shared, store, 0, 1);
+  e.touch(3, e.shared, load, 0, 1);
+  e.touch(4, e.shared, load, 0, 0);
+  EXPECT_EQ(e.findings(), Found{"4: extern shared arrays alias"});
+}
+
+TEST(AnalysisOfAsyncCopies, OnlyAWaitCompletesACommittedCopy) {
+  Events<AsyncCopies> e;
+  std::vector<Access> done;
+  e.analysis.copy_begins(e.at(1, e.shared, store), nullptr);
+  e.analysis.complete(0, nullptr, 1, done);
+  e.touch(2, e.shared, load);
+  e.analysis.commit(nullptr);
+  e.analysis.complete(0, nullptr, 1, done);
+  e.touch(3, e.shared, load);
+  EXPECT_EQ(done.size(), 1U);
+  EXPECT_EQ(e.findings(), Found{"2: asynchronous copy not awaited"});
+}
+
+TEST(AnalysisOfWaiting, OnlyAThreadThatStaysTheSameIsStuck) {
+  Events<Waiting> e(1, 1);
+  e.running.thread->frames.push_back({e.site(1), 1});
+  const auto spin = [&](int step) {
+    for (int round = 0; round < 100000; ++round, e.stack[0] += step) {
+      e.analysis.round_begins(e.running.stack);
+      e.touch(2, e.global, volatile_load);
+    }
+  };
+  spin(1);
+  EXPECT_THROW(spin(0), Stopped);
+  EXPECT_EQ(e.findings(), Found{"1: wait that never ends"});
+}
+
+TEST(AnalysisOfWarpCalls, AMaskMustNameItsLane) {
+  Events<WarpCalls> e;
+  e.as(33).analysis.lane_comes(2, true, 0);
+  EXPECT_THROW(e.as(34).analysis.lane_comes(2, true, 0), Stopped);
+  EXPECT_EQ(e.findings(), Found{"0: lane missing from its own mask"});
+}
+
+TEST(AnalysisOfHostAndDevice, TheHostMayTouchManagedMemoryOnly) {
+  Events<HostAndDevice> e;
+  e.analysis.host_access(e.at(1, e.managed, load));
+  e.analysis.host_access(e.at(2, e.global, load));
+  EXPECT_EQ(e.findings(), Found{"99: host access to device memory"});
+}
+
+TEST(AnalysisOfEffects, WhatReadsLeftOutResultsIsInDoubt) {
+  Events<Effects> e;
+  e.global.stale = true;
+  e.touch(1, e.global, store);
+  EXPECT_FALSE(e.context.in_doubt);
+  e.touch(2, e.global, load);
+  e.context.report({{"k.cu", 3}, "a fault", {}, ""});
+  EXPECT_EQ(e.findings(), Found{});
+  EXPECT_EQ(e.context.findings.doubts.size(), 1U);
+}
+
+TEST(AnalysisOfConversions, AnAllowedFindingIsOnlyCounted) {
+  Events<Conversions> e;
+  e.context.findings.allow({"k.cu", 1}, "race, conversion");
+  for (const int line : {1, 2}) e.analysis.out_of_range(e.site(line), "'float'", "'int'");
+  EXPECT_EQ(e.findings(), Found{"2: conversion out of range"});
+  EXPECT_EQ(e.context.findings.allowed.size(), 1U);
+}
+
+TEST(AnalysisOfTraffic, AWarpsLanesMakeOneRequest) {
+  Events<Traffic> e;
+  for (unsigned lane = 0; lane < 32; ++lane) e.as(lane).touch(1, e.shared, load, 2 * lane);
+  e.analysis.warp_pauses();
+  const Counts& counts = e.analysis.all().begin()->second;
+  EXPECT_EQ(counts.requests, 1U);
+  EXPECT_EQ(counts.cost, 2U);
+  EXPECT_EQ(counts.best, 1U);
+}
+
+}  // namespace
+}  // namespace checker

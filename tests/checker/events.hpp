@@ -1,0 +1,120 @@
+// Feeds one analysis with events, as the runtime would, and with no compiler. A site is its line.
+#pragma once
+
+#include <gtest/gtest.h>
+#include <hip/hip_runtime.h>
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checker/analyses/all.hpp"
+
+namespace checker {
+
+struct Stopped {};
+
+template <typename One>
+class Events {
+ public:
+  explicit Events(unsigned blocks = 2, unsigned threads = 64) {
+    context.sites.look_up = [](const std::vector<Address>& addresses) {
+      std::vector<Place> places;
+      places.reserve(addresses.size());
+      for (const Address line : addresses) places.push_back({{"k.cu", static_cast<int>(line)}});
+      return places;
+    };
+    context.host_site = [this] { return site(99); };
+    context.yield = [] {};
+    context.abandon = [](hipError_t /*error*/) { throw Stopped{}; };
+    launch_ = {"k.cu", 90, nullptr, blocks, threads, 256};
+    running.thread_count = threads;
+    running.view_names = {"first", "second"};
+    running.stack = {address_of(stack.data()), sizeof stack};
+    launch();
+  }
+
+  void launch(const hip_cpu::Stream* stream = nullptr) {
+    running.launch = &launch_;
+    ++running.launch_number;
+    context.streams.enqueue(stream);
+    analysis.launch_begins();
+    running.block = 0;
+    analysis.block_begins();
+    as(0);
+  }
+
+  Events& as(unsigned thread) {
+    if (running.thread != nullptr) analysis.thread_pauses(false);
+    running.number = thread;
+    running.thread = &running.threads[thread];
+    return *this;
+  }
+
+  // Of one int. It returns what a load would see.
+  int touch(int line, Region& region, Form form, std::size_t index = 0, unsigned view = 0) {
+    const Access access = at(line, region, form, index, view);
+    ++running.moment;
+    analysis.access(access);
+    int& value = *pointer_to<int>(access.address);
+    return form.action == Action::load ? value : ++value;
+  }
+
+  Access at(int line, Region& region, Form form, std::size_t index = 0, unsigned view = 0) {
+    return {form, site(line), region.span.start + index * sizeof(int), sizeof(int), &region, view};
+  }
+
+  void barrier() {
+    analysis.thread_pauses(true);
+    analysis.barrier_opens();
+  }
+
+  void next_block() {
+    analysis.thread_pauses(true);
+    analysis.block_ends();
+    ++running.block;
+    analysis.block_begins();
+  }
+
+  // Each as LINE: KIND.
+  std::vector<std::string> findings() {
+    analysis.thread_pauses(true);
+    analysis.block_ends();
+    analysis.launch_ends();
+    std::vector<std::string> all;
+    for (const Finding& one : context.findings.all) {
+      all.push_back(std::to_string(one.line.number) + ": " + one.kind);
+    }
+    return all;
+  }
+
+  Site site(int line) { return context.sites.enter(Sites::root, Address(line) + 1); }
+
+ private:
+  Region& add(Region::Kind kind, std::size_t number) {
+    return context.regions.add({kind, {address_of(memory_[number].data()), 256}, "a region"}, {});
+  }
+
+  std::unique_ptr<Context> owner_ = std::make_unique<Context>();
+  alignas(128) std::array<std::array<int, 64>, 3> memory_{};
+  hip_cpu::Launch launch_{};
+
+ public:
+  Context& context = *owner_;
+  Running& running = context.running;
+  One analysis{context};
+  Region& shared = add(Region::Kind::dynamic_shared, 0);
+  Region& global = add(Region::Kind::device, 1);
+  Region& managed = add(Region::Kind::host_visible, 2);
+  std::array<int, 64> stack{};
+};
+
+inline constexpr Form load{Action::load}, store{Action::store};
+inline constexpr Form volatile_load{Action::load, Manner::is_volatile};
+inline constexpr Form atomic{Action::update, Manner::device_atomic};
+inline constexpr Form block_atomic{Action::update, Manner::block_atomic};
+
+using Found = std::vector<std::string>;
+
+}  // namespace checker

@@ -1,0 +1,86 @@
+// --quick finds what a full check finds, and nothing that it left out causes a finding.
+#include <string>
+#include <vector>
+
+#include "built_program.hpp"
+
+namespace {
+
+std::vector<std::string> programs_with_cases() {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(source_dir / "tests/checker/programs")) {
+    if (entry.path().extension() == ".cpp" && contains(read_file(entry.path()), "CASES_MAIN")) {
+      names.push_back(entry.path().stem());
+    }
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+using CheckerQuickCases = testing::TestWithParam<std::string>;
+INSTANTIATE_TEST_SUITE_P(All, CheckerQuickCases, testing::ValuesIn(programs_with_cases()),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(CheckerQuickCases, GetTheSameFindings) {
+  const BuiltProgram program("tests/checker/programs/" + GetParam() + ".cpp");
+  const Outcome full = program.run("");
+  const Outcome quick = program.run("", "--quick");
+  EXPECT_EQ(quick.status, 1);
+  EXPECT_CONTAINS(quick.out, "sound twins: 0 findings\n");
+  EXPECT_CONTAINS(quick.out, "all cases ran\n");
+  EXPECT_EQ(headings_in(quick), headings_in(full));
+}
+
+struct Large {
+  std::string name;
+  std::string fault;   // Empty where it has none.
+  std::string result;  // Empty where launches may be left out.
+};
+
+void expect_faults_at_the_edges_and_right_results(const BuiltProgram& program) {
+  const Large programs[] = {{"last block", "global access out of bounds", "3"},
+                            {"corner", "global access out of bounds", "4"},
+                            {"neighbours", "race on global memory", "5"},
+                            {"late kernel", "race on shared memory", ""},
+                            {"computed indices", "global access out of bounds", "7"},
+                            {"indices from repeats", "", ""},
+                            {"crash", "kernel crashed", "8"},
+                            {"atomics", "", "8388608"}};
+  for (const auto& [name, fault, result] : programs) {
+    SCOPED_TRACE(name);
+    const Outcome sound = program.run(quote(name), "--quick");
+    EXPECT_EQ(sound.status, 0) << sound.err;
+    EXPECT_CONTAINS(sound.out, result.empty() ? "result " : "result " + result + "\n");
+    if (fault.empty()) continue;
+    const Outcome faulty = program.run(quote(name) + " bad", "--quick");
+    EXPECT_EQ(faulty.status, 1);
+    EXPECT_EQ(headings_in(faulty), Headings{program.heading(name, fault)});
+  }
+}
+
+void expect_coverage_in_the_verdict(const BuiltProgram& program) {
+  const fs::path json = program.scratch("out.json");
+  const Outcome outcome = program.run("neighbours bad", "--quick --json " + quote(json));
+  EXPECT_CONTAINS(outcome.err, " run unwatched, ");
+  EXPECT_CONTAINS(outcome.err, "this is not a full check");
+  EXPECT_CONTAINS(read_file(json), R"("coverage": )");
+}
+
+void expect_advice_from_a_full_check(const BuiltProgram& program) {
+  const Outcome late = program.run("'indices from repeats'", "--timeout 0.2");
+  EXPECT_EQ(late.status, 4);
+  EXPECT_CONTAINS(late.err, "--quick");
+  const Outcome cramped = program.run("'last block'", "", "ulimit -d 300000;");
+  EXPECT_EQ(cramped.status, 4);
+  EXPECT_CONTAINS(cramped.err, "memory");
+  EXPECT_CONTAINS(cramped.err, "--quick");
+}
+
+TEST(CheckerQuick, LargePrograms) {
+  const BuiltProgram program("tests/checker/programs/large.cu");
+  expect_faults_at_the_edges_and_right_results(program);
+  expect_coverage_in_the_verdict(program);
+  expect_advice_from_a_full_check(program);
+}
+
+}  // namespace
