@@ -23,9 +23,18 @@ inline Outcome check_text(const std::string& text, const std::string& options = 
   return check(quote(folder.write(name, text).filename()) + " " + options, folder.path);
 }
 
+// A slow machine may add the advice to use --quick.
+inline std::vector<std::string> complaints_in(const Outcome& outcome) {
+  std::vector<std::string> lines;
+  for (const std::string& line : lines_of(outcome.err)) {
+    if (!contains(line, "; --quick watches some blocks")) lines.push_back(line);
+  }
+  return lines;
+}
+
 inline void expect_clean(const Outcome& outcome) {
   EXPECT_EQ(outcome.status, 0) << outcome.out;
-  EXPECT_EQ(outcome.err, "");
+  EXPECT_EQ(complaints_in(outcome), std::vector<std::string>{});
   EXPECT_CONTAINS(outcome.out, "checker: 0 findings");
 }
 
@@ -33,7 +42,7 @@ inline void expect_clean(const Outcome& outcome) {
 inline std::map<std::string, std::string> findings_in(const Outcome& outcome) {
   std::map<std::string, std::string> findings;
   std::string heading;
-  for (const std::string& line : lines_of(outcome.err)) {
+  for (const std::string& line : complaints_in(outcome)) {
     if (contains(line, ": error: ")) heading = line;
     findings[heading] += line + "\n";
   }

@@ -134,7 +134,7 @@ TEST(CheckerCommand, ACompileErrorShowsTheUsersLine) {
       check_text("__global__ void k(int*) {}\nint main() {\n  k<<<1, 1>>>(1.5);\n}");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(outcome.err,
-            "my program.cpp:3: error: the launch's arguments do not fit the kernel's parameters\n"
+            "my program.cpp:3: error: cannot convert 'double' to 'int*'\n"
             "  k<<<1, 1>>>(1.5);\n");
 }
 

@@ -51,6 +51,7 @@ TEST_P(CheckerCases, EachFaultIsFoundAtItsLineAndEachTwinIsClean) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_CONTAINS(outcome.out, "sound twins: 0 findings\n");
   EXPECT_CONTAINS(outcome.out, "all cases ran\n");
+  EXPECT_FALSE(contains(outcome.out, "cannot follow")) << outcome.out;
 
   auto findings = findings_in(outcome);
   const std::vector<std::string> lines = lines_of(read_file(source_dir / file));

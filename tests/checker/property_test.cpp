@@ -1,4 +1,5 @@
 // Random small kernels, each with one planted fault or none.
+#include <cctype>
 #include <random>
 #include <sstream>
 #include <string>
@@ -102,6 +103,7 @@ TEST(Checker, GivesRandomKernelsTheRightVerdict) {
 
   std::vector<std::vector<std::string>> found(kernels);
   for (const auto& [heading, text] : findings_in(outcome)) {
+    ASSERT_TRUE(std::isdigit(heading[0]) != 0) << text;
     found.at(std::stoul(heading)).push_back(heading.substr(heading.rfind(": ") + 2));
   }
   for (int k = 0; k < kernels; ++k) {

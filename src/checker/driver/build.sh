@@ -40,12 +40,12 @@ language_of() {
 }
 
 # hipcc would take any C++ file as HIP, and nvcc none. So it is HIP if it has HIP in it, and plain if
-# it has none, or calls CUDA's runtime and launches nothing.
+# it has none, or only calls CUDA's runtime.
 is_plain_code() {
   local kind=hip rules=''
   preprocess "$1" "$2" host -DKERNELCHECK_NO_RUNTIME 2>/dev/null || return
   if grep -q '^# 1 ".*/checker/include/cuda_runtime.h"' "$2.host.ii"; then
-    ! grep -q '<<<.*>>>' "$2.host.ii"
+    ! grep -qE '<<<.*>>>|__global__' "$2.host.ii"
   else
     ! grep -q '^# 1 ".*/hip/hip_runtime.h"' "$2.host.ii" && ! has_device_code "$2.host.ii"
   fi

@@ -44,7 +44,7 @@ inline void mark_expressions(Tokens& t, const Outline& outline, const Function& 
   for (Index i = function.open; i < t.partner(function.open); ++i) {
     // g++ would expand these in place, out of the hooks' sight.
     if (t.is(i, {"__builtin_memcpy", "__builtin_memmove", "__builtin_memset"})) {
-      t[i].replacement = "::" + std::string(t.text(i).substr(Text("__builtin_").size()));
+      t[i].replacement = " ::" + std::string(t.text(i).substr(Text("__builtin_").size()));
     }
     if (t.is(i, "[") && t[i].after.empty()) check_inner_index(t, outline, i);
     if (t.is(i, "new") && t.is(i + 1, "(") && !function.constant && t[i + 1].after.empty()) {
@@ -61,7 +61,7 @@ inline void replace_assembly(Tokens& t, const Function& function) {
     while (t.is_word(open)) ++open;
     if (t.is(open + 1, "\"\"") && t.is(open + 2, {":", "::", ")"})) continue;
     t.erase(i, t.partner(open));
-    t[i].replacement = "::kernelcheck::inline_assembly()";
+    t[i].replacement = " ::kernelcheck::inline_assembly()";
   }
 }
 

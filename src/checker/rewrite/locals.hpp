@@ -16,7 +16,7 @@ inline void expose_members(Tokens& t, Index name, Index from) {
   while (!t.is(end, {"}", ""})) end = t.next(end);
   for (Index i = from; i < end; ++i) {
     if (t.text(i) == t.text(name) && t.is(i + 1, ".") && !t.is(i - 1, {".", "->", "::"})) {
-      t[i].replacement = "::kernelcheck::referred(" + std::string(t.text(i)) + ")";
+      t[i].replacement = " ::kernelcheck::referred(" + std::string(t.text(i)) + ")";
     }
   }
 }

@@ -88,7 +88,7 @@ class Statements {
     if (!t.is(start, {"case", "default"}) && last_jump_to(start, t.partner(function_.open)) == 0) {
       t[colon].after += call("loop_left", 0);
     }
-    t[colon].after += *again;
+    t[colon].after += " " + *again;
     return colon;
   }
 
