@@ -1,5 +1,6 @@
 // Times the cpu platform and the checker on four kinds of work. docs/checker.md has the figures.
 // usage: benchmark [SCALE [ALLOCATIONS]], where SCALE multiplies every size.
+// Under `kernelcheck --kernel long_loop`, the last three run unwatched.
 #include <hip/hip_runtime.h>
 #include <sys/resource.h>
 
@@ -66,7 +67,8 @@ __global__ void long_loop(float* out, unsigned rounds) {
 }
 
 template <typename Launch>
-void measure(const std::string& name, const float* d_result, float expected, Launch launch) {
+void measure(const std::string& name, double accesses, const float* d_result, float expected,
+             Launch launch) {
   const auto start = std::chrono::steady_clock::now();
   launch();
   HIP_CHECK(hipGetLastError());
@@ -75,7 +77,8 @@ void measure(const std::string& name, const float* d_result, float expected, Lau
   if (copy_to_host(d_result, 1)[0] != expected) throw std::runtime_error(name + " is wrong");
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::printf("%-36s %7.3f s, peak so far %4ld MiB\n", name.c_str(), elapsed.count(),
+  std::printf("%-36s %7.3f s, %5.0f million accesses a second, peak so far %4ld MiB\n",
+              name.c_str(), elapsed.count(), accesses / elapsed.count() / 1e6,
               usage.ru_maxrss / 1024);
 }
 
@@ -93,15 +96,16 @@ int main(int argc, char** argv) try {
   const float* const in = d_in.data();
   const std::string times = std::to_string(scale) + " x ";
 
-  measure("one thread, " + times + "2^22 stores", out, 2,
+  measure("one thread, " + times + "2^22 stores", 4.0 * count, out, 2,
           [&] { hipLaunchKernelGGL(long_loop, 1, 1, 0, nullptr, out, 4 * count); });
-  measure("tree sum, " + times + "2^20 floats", out, threads,
+  measure("tree sum, " + times + "2^20 floats", (5 - 1.0 / threads) * count, out, threads,
           [&] { hipLaunchKernelGGL(tree_sum, count / threads, threads, 0, nullptr, out, in); });
-  measure("tiled multiply, " + times + "256^3", out, 256, [&] {
-    hipLaunchKernelGGL(multiply, dim3(side, side * scale), dim3(side, side), 0, nullptr, out, in,
-                       in, 256);
-  });
-  measure("the sample, " + times + "1024 x 1024", out, 1, [&] {
+  measure("tiled multiply, " + times + "256^3", (side * (4 + 2 * side) + 1.0) * 256 * 256 * scale,
+          out, 256, [&] {
+            hipLaunchKernelGGL(multiply, dim3(side, side * scale), dim3(side, side), 0, nullptr,
+                               out, in, in, 256);
+          });
+  measure("the sample, " + times + "1024 x 1024", 4.0 * count, out, 1, [&] {
     hipLaunchKernelGGL(transpose, dim3(16 * scale, 16), dim3(64, 8), sizeof(float) * 64 * 65,
                        nullptr, out, in, 1024 * scale, 1024);
   });
