@@ -1,6 +1,7 @@
 // Runs a program's cases twice: first sound, then with `bad` set, which brings in each one's fault.
 // The sound twin is the faulty one with the finding's remedy applied. With a case's name as its
-// argument, the program runs that fault alone, which suits compute-sanitizer on a GPU.
+// argument, the program runs that fault alone, which suits compute-sanitizer on a GPU. With
+// `sound`, it runs only the sound twins.
 //
 // A comment `finds: KIND` expects that finding at the next line of code. Each `says: TEXT` after it
 // expects the text in that finding, and `says no remedy` expects none.
@@ -65,7 +66,7 @@ T first_of(const T* data) {
 inline int run_cases(int argc, char** argv) {
   for (const bool bad : {false, true}) {
     for (const Case& one : cases) {
-      if (argc > 1 && (!bad || std::strcmp(argv[1], one.name) != 0)) continue;
+      if (argc > 1 && std::strcmp(argv[1], bad ? one.name : "sound") != 0) continue;
       one.run(bad);
       const hipError_t status = hipDeviceSynchronize();
       require(bad || status == hipSuccess);
