@@ -82,6 +82,14 @@ TEST(CheckerCommand, BuildsSeveralFilesWithACompilersOptions) {
   EXPECT_CONTAINS(outcome.err, "main.cpp:4: error: API call misused");
 }
 
+#ifdef __x86_64__
+// Ubuntu's g++ has these by default.
+TEST(CheckerCommand, TakesAHardenedCompilersAssembly) {
+  const Outcome outcome = check_text(racy, "-fcf-protection -fstack-protector-strong");
+  EXPECT_CONTAINS(outcome.err, "my program.cpp:4: error: race on shared memory");
+}
+#endif
+
 TEST(CheckerCommand, GivesTheSameFindingsHoweverTheFileIsSaved) {
   std::string windows = "\xEF\xBB\xBF";
   for (const char c : racy) windows += c == '\n' ? "\r\n" : std::string(1, c);

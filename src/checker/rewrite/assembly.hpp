@@ -125,7 +125,10 @@ class Assembly {
     Text whole, word, operands;
     const Section* section = nullptr;
 
-    [[nodiscard]] bool is_label() const { return !word.empty() && word.back() == ':'; }
+    // One that is a number names no symbol, and may come many times.
+    [[nodiscard]] bool is_label() const {
+      return !word.empty() && word.back() == ':' && !is_digit(word[0]);
+    }
     [[nodiscard]] Text label() const { return word.substr(0, word.size() - 1); }
   };
 

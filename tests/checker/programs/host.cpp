@@ -182,7 +182,7 @@ HOST_CASE(managed_read_too_early) {
   if (!bad) hipDeviceSynchronize();
   // finds: race on global memory
   // says: remedy: launches and async copies return at once
-  require(data[0] == 7 || bad);
+  require(data[0] == 7);
   // finds: host access out of bounds
   data[bad ? 64 : 63] = 1;
 }
@@ -193,7 +193,7 @@ HOST_CASE(async_copy_read_too_early) {
   hipMemcpyAsync(pinned, zeros(), 1024, hipMemcpyDeviceToHost);
   if (!bad) hipStreamSynchronize(nullptr);
   // finds: race on global memory
-  require(pinned[5] == 0 || bad);
+  require(pinned[5] == 0);
 }
 
 __global__ void twice(int* data) {

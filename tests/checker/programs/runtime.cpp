@@ -68,7 +68,7 @@ HOST_CASE(copy_within_the_device_does_not_wait) {
   hipMemcpy(to, from, sizeof *to, hipMemcpyDeviceToDevice);
   if (!bad) hipDeviceSynchronize();
   // finds: race on global memory
-  require(*answer == 42 || bad);
+  require(*answer == 42);
 }
 
 HOST_CASE(async_copy_within_the_host_waits) {
