@@ -45,6 +45,8 @@ void expect_faults_at_the_edges_and_right_results(const BuiltProgram& program) {
                             {"computed indices", "global access out of bounds", "7"},
                             {"indices from repeats", "", ""},
                             {"crash", "kernel crashed", "8"},
+                            {"cut short", "global access out of bounds", ""},
+                            {"last piece", "global access out of bounds", "9"},
                             {"atomics", "", "8388608"}};
   for (const auto& [name, fault, result] : programs) {
     SCOPED_TRACE(name);

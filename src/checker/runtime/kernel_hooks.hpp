@@ -58,7 +58,8 @@ void kernelcheck_func_entry(void* caller) {
     crash_at(address_of(caller), "overflows its stack, by recursion or with a huge local array");
   }
   const InMode busy;
-  run().running.thread->frames.push_back({site_of(address_of(caller))});
+  const Site site = site_of(address_of(caller));
+  run().running.thread->frames.emplace_back().site = site;
 }
 
 void kernelcheck_func_exit() {

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "../model/running.hpp"
@@ -30,6 +31,7 @@ struct History {
   bool follows_pointers = true;         // It may use memory that no argument points into.
   std::vector<ArgumentWord> arguments;  // Of the last launch that ran.
   std::vector<Use> uses;
+  std::vector<std::size_t> furthest;  // That each word has pointed into an allocation.
   bool replayable = false, spins = false;
 };
 
@@ -64,8 +66,8 @@ class Repeats {
   }
 
   // Other numbers may lead down other paths, so those repeats get more time.
-  Plan plan(const Running& running, const History& history, const std::vector<Use>& uses) const {
-    if (history.spent == 0) return Plan::watch;
+  Plan plan(const Running& running, History& history, const std::vector<Use>& uses) const {
+    if (takes_last_piece(running, history) || history.spent == 0) return Plan::watch;
     const bool same = same_numbers(running.arguments, history.arguments);
     const bool too_dear =
         history.spent + history.nanoseconds > (same ? 4e9 : 12e9) || spent_ > 40e9;
@@ -117,6 +119,21 @@ class Repeats {
  private:
   static std::vector<char> contents(const Region& region) {
     return {pointer_to(region.span.start), pointer_to(region.span.end())};
+  }
+
+  // A program may go through an allocation piece by piece, and overrun it in the last launch only.
+  static bool takes_last_piece(const Running& running, History& history) {
+    bool is_last = false;
+    history.furthest.resize(running.arguments.size());
+    for (std::size_t i = 0; i < running.arguments.size(); ++i) {
+      const ArgumentWord& word = running.arguments[i];
+      if (word.region == nullptr || !word.region->span.holds(word.value)) continue;
+      const std::size_t offset = word.value - word.region->span.start;
+      if (offset <= history.furthest[i]) continue;
+      const std::size_t step = offset - std::exchange(history.furthest[i], offset);
+      is_last |= word.region->span.bytes - offset <= step;
+    }
+    return is_last;
   }
 
   // A pointer counts by its offset, since repeats often get a fresh allocation.

@@ -93,7 +93,7 @@ class Schedule {
     const std::uint64_t room = budget_ / std::max<Moment>(spent(), 1);
     const std::set<std::uint64_t> chosen = chosen_blocks(launch_.grid, room);
     bool in_order = false;
-    for (std::uint64_t last = 0; last + 1 < count_ && goes_on();) {
+    for (std::uint64_t last = 0; last + 1 < count_ && may_watch();) {
       const std::uint64_t next = room >= count_ && spent() < 3 * budget_ ? last + 1
                                  : spent() < 6 * budget_                 ? *chosen.upper_bound(last)
                                                                          : count_ - 1;
@@ -101,7 +101,7 @@ class Schedule {
       in_order |= the<Races>().block_signalled();
       if (in_order && !waiting_.empty()) learn(history, spent(), own.pauses - pauses), catch_up();
       running.earlier_blocks_missing = !waiting_.empty();
-      if (goes_on()) watch(last = next);
+      if (may_watch()) watch(last = next);
     }
     running.earlier_blocks_missing = false;
     learn(history, spent(), own.pauses - pauses);
@@ -135,6 +135,8 @@ class Schedule {
     history.follows_pointers = follows_pointers_;
   }
 
+  // A launch that is cut short still has its chosen blocks watched.
+  [[nodiscard]] bool may_watch() const { return error_ == hipSuccess && !abandoned_; }
   [[nodiscard]] bool goes_on() const { return error_ == hipSuccess && !cut_short_; }
 
   void watch(std::uint64_t block) {
@@ -151,7 +153,7 @@ class Schedule {
     }
     // A stop that left-out work may have caused is not the program's failure.
     if (error_ == hipErrorLaunchTimeOut || (error_ != hipSuccess && own.context.in_doubt)) {
-      cut_short_ = true;
+      cut_short_ = abandoned_ = true;
       error_ = hipSuccess;
     }
   }
@@ -210,7 +212,8 @@ class Schedule {
   Moment budget_ = 10'000'000;
   std::uint64_t watched_ = 0, ran_ = 0;
   hipError_t error_ = hipSuccess;
-  bool left_out_ = false, cut_short_ = false, hopeless_ = false, follows_pointers_ = true;
+  bool left_out_ = false, cut_short_ = false, abandoned_ = false, hopeless_ = false,
+       follows_pointers_ = true;
 };
 
 }  // namespace checker

@@ -147,6 +147,26 @@ int atomics(bool /*bad*/) {
   return fetch(total);
 }
 
+__global__ void tally_for_hours(int* total, bool bad) {
+  if (threadIdx.x == 0) atomicAdd(total + (bad && blockIdx.x + 1 == gridDim.x), 1);  // @cut short
+}
+int cut_short(bool bad) {
+  int* const total = filled(1, 0);
+  tally_for_hours<<<1 << 30, 256>>>(total, bad);
+  return fetch(total);
+}
+
+__global__ void fill_piece(int* out) {
+  out[own_index()] = 9;  // @last piece
+}
+int last_piece(bool bad) {
+  const int piece = 100000;
+  const int pieces = 300;
+  int* const out = unwritten<int>(piece * pieces - (bad ? 1 : 0));
+  for (int k = 0; k < pieces; ++k) fill_piece<<<piece / 100, 100>>>(out + k * piece);
+  return fetch(out);
+}
+
 int main(int argc, char** argv) {
   const std::map<std::string, int (*)(bool)> programs = {
       {"last block", last_block},
@@ -156,6 +176,8 @@ int main(int argc, char** argv) {
       {"computed indices", computed_indices},
       {"indices from repeats", indices_from_repeats},
       {"crash", crash},
+      {"cut short", cut_short},
+      {"last piece", last_piece},
       {"atomics", atomics}};
   std::printf("result %d\n", programs.at(argv[1])(argc > 2));
 }
