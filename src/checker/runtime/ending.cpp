@@ -118,6 +118,8 @@ void end_run(const char* cut_short) {
     std::ofstream(settings.verdict) << verdict;
   } else if (verdict == "findings" || verdict == "usage" || verdict == "limit") {
     std::_Exit(verdict == "findings" ? 1 : verdict == "usage" ? 2 : 4);
+  } else if (verdict == "status void") {
+    std::_Exit(0);
   }
 }
 

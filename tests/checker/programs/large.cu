@@ -179,5 +179,7 @@ int main(int argc, char** argv) {
       {"cut short", cut_short},
       {"last piece", last_piece},
       {"atomics", atomics}};
-  std::printf("result %d\n", programs.at(argv[1])(argc > 2));
+  const int result = programs.at(argv[1])(argc > 2);
+  std::printf("result %d\n", result);
+  return argv[1] == std::string("cut short") && result != 1 << 30 ? 1 : 0;
 }
