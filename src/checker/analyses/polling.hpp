@@ -10,6 +10,7 @@
 #include <optional>
 #include <set>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "../model/order.hpp"
@@ -22,6 +23,7 @@ class Polling {
 
   void launch_begins() {
     if (!before_.empty()) before_ = {};
+    setters_.clear();
   }
   void block_begins() { threads_.clear(); }
 
@@ -83,6 +85,19 @@ class Polling {
     waiter.loads_since_news = 0;
     waiter.depth = depth_of_loop_since(last_load);
     return false;
+  }
+
+  // For a volatile store after the thread's own load of that place. Threads that take turns each
+  // wait for a value of their own. Returns the store of another thread that waited for this same
+  // one.
+  std::optional<Touch> rival_of(const Access& store, Site own_load) {
+    if (store.bytes > sizeof(Value)) return std::nullopt;
+    if (setters_.size() > most_remembered) setters_.clear();
+    const Touch rival =
+        std::exchange(setters_[{store.address, value_at(store.span())}], order_.touch_for(store));
+    const bool races =
+        order_.polls.count(own_load) > 0 && !order_.synchronised(rival, store.region->shared());
+    return races ? std::optional(rival) : std::nullopt;
   }
 
   // Before anything else can look at the memory.
@@ -163,6 +178,7 @@ class Polling {
   Running& running;
   Order& order_;
   std::unordered_map<Address, Before> before_;
+  std::map<std::pair<Address, Value>, Touch> setters_;
   std::vector<Waiter> threads_;  // Empty until a load of this block is tested.
   Span shown_;
   Value true_value_ = 0;

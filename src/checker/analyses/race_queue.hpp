@@ -22,7 +22,8 @@ class RaceQueue {
 
   // `cell` is the bytes that both accesses touch.
   void add(const Race& race, Span cell) {
-    if (!race.both_store() && !race.writer_read_here) return confirm(race);
+    if (race.tests_then_sets || (!race.both_store() && !race.writer_read_here))
+      return confirm(race);
     if (undecided_.size() > most_undecided) decide();
     undecided_.push_back({race, cell, {}});
     std::memcpy(undecided_.back().old_value.data(), pointer_to(cell.start), cell.bytes);

@@ -26,6 +26,7 @@ struct Race {
   bool after_syncwarp = false, lacks_readers_fence = false;
   bool writer_read_here = false;  // The other thread made this same load before its store.
   bool lost_update = false;       // And this thread went on to the same store.
+  bool tests_then_sets = false;   // Both threads waited for one value, and then stored.
 
   [[nodiscard]] bool both_store() const {
     return access.action == Action::store && other_action == Action::store;
@@ -130,6 +131,10 @@ class RaceReport : Analysis {
              "another atomic without _block";
     }
     if (!race.other_block) return streams_remedy;
+    if (race.tests_then_sets) {
+      return "two threads can both see the lock free: take it with atomicCAS, which tests and sets "
+             "in one step";
+    }
     if (race.lacks_readers_fence) {
       return std::string("the reader needs a fence too: put __threadfence") +
              (access.region->shared() ? "_block" : "") +

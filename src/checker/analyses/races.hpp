@@ -86,7 +86,7 @@ class Races : public Analysis {
     const Piece& piece = context.shadow_of(*access.region).piece_at(access.offset());
     const std::optional<Site> own_load = last_load_of_same_place(access);
     access.follows_own_load = own_load && access.action == Action::store;
-    if (access.follows_own_load) order_.stores_after_own_load();
+    if (access.follows_own_load) judge_store_after(*own_load, access);
     bool shown_old_value = false;
     if (access.is_volatile_load() && polling_.doubts(access) && may_race(access, piece)) {
       shown_old_value = polling_.tests(access, own_load);
@@ -112,6 +112,15 @@ class Races : public Analysis {
     const Load previous = last;
     last = access.action == Action::load ? Load{access.address, access.site} : Load{0, last.site};
     return previous.address == access.address ? std::optional(previous.site) : std::nullopt;
+  }
+
+  void judge_store_after(Site own_load, const Access& store) {
+    order_.stores_after_own_load();
+    if (const std::optional<Touch> rival = polling_.rival_of(store, own_load)) {
+      Race race = race_between(store, *rival, Action::store);
+      race.tests_then_sets = true;
+      queue_.add(race, store.span());
+    }
   }
 
   bool may_race(const Access& load, const Piece& piece) {
@@ -211,8 +220,18 @@ class Races : public Analysis {
         order_.is_flag(other, other_action, access, is_lock)) {
       return;
     }
-    Race race{access, running.number, other, other_action, last_barrier_, running.moment};
+    Race race = race_between(access, other, other_action);
     if (access.follows_own_load) race.own_load = last_loads_[running.number].site;
+    if (layer == Shadow::store && access.action == Action::load) {
+      const Touch load = piece.at(Shadow::first_load, offset);
+      race.writer_read_here =
+          load.site == access.site && load.thread == other.thread && load.serial == other.serial;
+    }
+    queue_.add(race, {access.region->span.start + offset, piece.cell_bytes()});
+  }
+
+  [[nodiscard]] Race race_between(const Access& access, Touch other, Action other_action) const {
+    Race race{access, running.number, other, other_action, last_barrier_, running.moment};
     race.after_a_signal = order_.signalled();
     race.lacks_readers_fence = order_.lacks_readers_fence(other);
     race.after_syncwarp = last_warp_barrier_ > order_.clock.phase_start();
@@ -221,12 +240,7 @@ class Races : public Analysis {
       race.other_block = blocks_[other.serial - order_.first_block()];
       race.same_block = other.serial == order_.serial();
     }
-    if (layer == Shadow::store && access.action == Action::load) {
-      const Touch load = piece.at(Shadow::first_load, offset);
-      race.writer_read_here =
-          load.site == access.site && load.thread == other.thread && load.serial == other.serial;
-    }
-    queue_.add(race, {access.region->span.start + offset, piece.cell_bytes()});
+    return race;
   }
 
   Order order_{context};

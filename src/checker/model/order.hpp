@@ -205,9 +205,9 @@ class Order {
            });
   }
 
-  // Rule 5, too: a volatile load may poll a flag, and the thread may then store to that flag. An
-  // atomicCAS loop may begin with a plain load. Only what the thread does next shows what a load
-  // was for, so the sites are learnt as the program runs.
+  // Rule 5, too: a volatile load may poll a flag, and the thread may then store to that flag, if no
+  // other thread waits for the same value. An atomicCAS loop may begin with a plain load. Only what
+  // the thread does next shows what a load was for, so the sites are learnt as the program runs.
   [[nodiscard]] bool waits_or_guesses(Site load, Manner writer) const {
     return (writer != Manner::plain && polls.count(load) > 0) ||
            (writer >= Manner::block_atomic && guesses.count(load) > 0);

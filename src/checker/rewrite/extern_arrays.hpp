@@ -57,10 +57,20 @@ class ExternArrays {
     bool in_function;
   };
 
+  [[nodiscard]] bool may_name_an_array(Index use) const {
+    for (const auto& [name, end, in_function] : arrays_) {
+      Index scope_end = end;
+      while (!t.is(scope_end, {"}", ""})) scope_end = t.next(scope_end);
+      if (t.text(name) == t.text(use) && name < use && (use < scope_end || !in_function))
+        return true;
+    }
+    return false;
+  }
+
   // A program that compares or prints the arrays' addresses must find them equal.
   [[nodiscard]] Index first_comparison() const {
     for (Index i = 1; i < t.size(); ++i) {
-      if (views_.count(t.text(i)) == 0 || t.is(i + 1, "[")) continue;
+      if (views_.count(t.text(i)) == 0 || t.is(i + 1, "[") || !may_name_an_array(i)) continue;
       if (t.is(i - 1, {"==", "!=", "-"}) || t.is(i + 1, {"==", "!="})) return i;
       for (Index k = i; !t.is(k, {";", "{", "}", ""}); --k) {
         if (contains(t.text(k), "%p")) return i;

@@ -52,6 +52,18 @@ CASE(first_holder_forgets_its_fence, 2, 1, 0) {
   atomicExch(data, 0);
 }
 
+CASE(lock_that_tests_and_then_sets, 2, 1, 0) {
+  volatile int* const lock = data;
+  while ((bad ? *lock : atomicCAS(data, 0, 1)) != 0) continue;
+  // finds: race on global memory
+  // says: atomicCAS
+  if (bad) *lock = 1;
+  __threadfence();
+  data[1] += 1;
+  __threadfence();
+  *lock = 0;
+}
+
 CASE(volatile_store_after_own_read, 2, 1, 0) {
   volatile int* const value = data + 1;
   while (atomicAdd(data, 0) != i) continue;
