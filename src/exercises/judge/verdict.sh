@@ -73,7 +73,7 @@ build_trials() {
   local folder model
   folder=$CHECKER_BUILD_DIR/judge-$(checker_version)
   [[ -d $folder ]] ||
-    echo "Building the checker, which runs your kernels on the CPU. That happens once, and takes about 15 seconds." >&2
+    echo "Building the checker, which runs your kernels on the CPU. That happens once, and takes up to a minute." >&2
   trials=$folder/$(cat "$course/judge/$1.cpp" "$course"/judge/*.hpp src/support/*.hpp | cksum | tr ' ' -)
   [[ $trials == /* ]] || trials=./$trials
   for model in $(models_of "$1"); do
