@@ -217,8 +217,9 @@ TEST(CheckerCommand, EachLayerIncludesOnlyThoseAboveIt) {
                                                         {"runtime", "model|analyses|report"},
                                                         {"rewrite", "rewrite"}};
   for (const auto& [layer, above] : layers) {
-    const std::string includes = "grep -h '^#include \"\\.\\./' src/checker/" + layer + "/*";
-    EXPECT_EQ(run(includes + " | grep -vE '\\./(" + above + ")/'").out, "") << layer;
+    const std::string includes = R"(grep -h '^#include "\.\./' src/checker/)" + layer;
+    const std::string others = R"(/* | grep -vE '\./()" + above + ")/'";
+    EXPECT_EQ(run(includes + others).out, "") << layer;
   }
   EXPECT_CONTAINS(run("grep -h '^#include' src/checker/analyses/*").out, "../model/");
 }

@@ -96,8 +96,8 @@ class Events {
     return context.regions.add({kind, {address_of(memory_[number].data()), 256}, "a region"}, {});
   }
 
-  std::unique_ptr<Context> owner_ = std::make_unique<Context>();
   alignas(128) std::array<std::array<int, 64>, 3> memory_{};
+  std::unique_ptr<Context> owner_ = std::make_unique<Context>();
   hip_cpu::Launch launch_{};
 
  public:

@@ -91,11 +91,29 @@ preprocess() {
     -idirafter "$src/mistakes" -idirafter "$src/checker/compat" -x c++ "$1" -o "$2.$3.ii"
 }
 
+# The standard headers would take most of a small file's time. This cuts their text out of FILE, and
+# names its precompiled form instead, which is made once for each such text and list of flags.
+# precompile_standard_headers FILE FLAG...
+precompile_standard_headers() {
+  local first='/^# 1 ".*detail.standard.hpp" 1/' after='/^# [0-9]* ".*prelude.hpp" 2/' sum header
+  [[ $kind != c++ && -w $tools ]] || return 0
+  LC_ALL=C sed -n "$first,\${${after}q;p}" "$1" >"$1.standard"
+  sum=$({ echo "$standard ${passed_on[*]} ${*:2}" && cat "$1.standard"; } | cksum)
+  header=$tools/${sum// /-}.gch
+  if [[ ! -f $header ]]; then
+    compiler "${@:2}" -fpreprocessed -x c++-header "$1.standard" -o "$1.gch" &&
+      mv "$1.gch" "$header.$BASHPID" && mv "$header.$BASHPID" "$header" || return
+  fi
+  ln -sf "$header" "$1.gch"
+  LC_ALL=C sed -i -e "1a #pragma GCC pch_preprocess \"$1.gch\"" -e "$first,$after{${first}b;${after}b;d}" "$1"
+}
+
 # translate STEM SIDE [FILE:LINE...]
 translate() {
-  local -n own_flags=$2_flags
-  "$tools/rewrite" source "$@" &&
-    compiler -S "${common_flags[@]}" "$debug_level" "${own_flags[@]}" -x c++-cpp-output "$1.$2.cpp" -o "$1.$2.s"
+  local -n side_flags=$2_flags
+  local all=("${common_flags[@]}" "$debug_level" "${side_flags[@]}")
+  "$tools/rewrite" source "$@" && precompile_standard_headers "$1.$2.cpp" "${all[@]}" &&
+    compiler -S "${all[@]}" -x c++-cpp-output "$1.$2.cpp" -o "$1.$2.s"
 }
 
 # compile_sides FILE STEM FLAG...: each side's errors go to a log of its own.

@@ -37,6 +37,7 @@ template <typename T>
 class Zeros {
  public:
   Zeros() = default;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers.
   explicit Zeros(std::size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {
     if (!items_) throw std::bad_alloc();
   }

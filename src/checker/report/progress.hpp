@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cinttypes>
+#include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <string>
@@ -45,7 +46,7 @@ class Progress {
   }
 
   [[nodiscard]] std::string advice(const Running* running) const {
-    const auto seconds = [](double value) { return std::to_string(long(value + 0.5)) + " s"; };
+    const auto seconds = [](double value) { return std::to_string(std::lround(value)) + " s"; };
     const std::string cost =
         running == nullptr ? "the launches so far took " + seconds(earlier_launches_) + " to check"
                            : std::string("this launch of ") + running->kernel + " takes " +

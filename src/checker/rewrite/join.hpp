@@ -75,7 +75,7 @@ class Join {
   }
 
   // Another file may use any variable, and any function that is not static.
-  std::vector<Section*> roots_in(const Assembly& side) const {
+  [[nodiscard]] std::vector<Section*> roots_in(const Assembly& side) const {
     std::vector<Section*> roots;
     for (const auto& [name, symbol] : watched_.symbols) {
       if (symbol.section != nullptr && symbol.section->alignment >= device_tag &&
@@ -190,7 +190,7 @@ class Join {
   }
 
   [[nodiscard]] std::string renamed(Text name, const Assembly& own, Side side) const {
-    const std::string plain(name);
+    std::string plain(name);
     if (starts_with(name, ".L")) return plain;
     if (is_taken(name, side)) return renamed(name, watched_, Side::watched);
     if (own.section_of(name) != nullptr) {

@@ -13,7 +13,7 @@ class Table {
  public:
   // The name of a string that a row can point to.
   std::string text(Text value) {
-    const std::string label = ".Lkernelcheck_text" + std::to_string(texts_.size());
+    std::string label = ".Lkernelcheck_text" + std::to_string(texts_.size());
     texts_ += label + ":\n\t.string " + literal(value) + "\n";
     return label;
   }

@@ -112,7 +112,7 @@ class Schedule {
   // From the blocks that were watched so far.
   void learn(History& history, Moment moments, std::uint64_t pauses) {
     history.nanoseconds =
-        2e5 + double(moments / 2 + 15 * pauses) * double(count_) / double(watched_);
+        2e5 + (double(moments) / 2 + 15 * double(pauses)) * double(count_) / double(watched_);
     history.spins = own.spun;
     const double left = own.allowance.deadline - seconds_on(CLOCK_MONOTONIC);
     hopeless_ = history.nanoseconds / 1e9 / cores() > 8 * left;

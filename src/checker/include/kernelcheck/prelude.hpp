@@ -1,6 +1,10 @@
 // Comes before every checked source file: the runtime, and what the rewriter's insertions call.
 #pragma once
 
+#ifndef KERNELCHECK_NO_RUNTIME  // First, so that the driver can precompile it.
+#include <hip/detail/standard.hpp>
+#endif
+
 #ifdef KERNELCHECK_NO_KEYWORDS  // Plain C++, in which the vendors' headers give them no meaning.
 #define __global__
 #define __device__

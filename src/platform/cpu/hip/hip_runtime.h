@@ -8,28 +8,12 @@
 #define HIP_CPU_AS_CUDA
 #endif
 
-// The vendors' headers bring these in, and programs rely on that.
-#ifndef HIP_CPU_AS_CUDA  // CUDA's leave names such as link and pipe free.
+#ifndef HIP_CPU_AS_CUDA  // HIP's headers bring it in, but CUDA's leave names such as link and pipe
+                         // free.
 #include <unistd.h>
 #endif
 
-#include <algorithm>
-#include <cassert>
-#include <chrono>
-#include <climits>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <ctime>
-#include <deque>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <optional>
-#include <string>
-#include <utility>
+#include <hip/detail/standard.hpp>
 
 // The kernel language.
 #include <hip/detail/async_copies.hpp>
