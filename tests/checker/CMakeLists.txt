@@ -3,7 +3,7 @@ add_program_tests(checker_tests command_test.cpp counts_test.cpp findings_test.c
 target_compile_definitions(checker_tests PRIVATE VERSION="${PROJECT_VERSION}")
 
 # The checker's own code, in the test's process, where sanitizers can watch it.
-add_executable(checker_unit_tests analyses_test.cpp rewriter_test.cpp)
+add_executable(checker_unit_tests units/analyses_test.cpp units/rewriter_test.cpp)
 target_include_directories(checker_unit_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_include_directories(checker_unit_tests SYSTEM PRIVATE
   "${PROJECT_SOURCE_DIR}/src/platform/cpu" "${PROJECT_SOURCE_DIR}/src/checker/include")

@@ -12,6 +12,7 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): the longer spellings take two lines.
 // `$rule«a¦b»` stands for any of the rule's spellings, with a for @1 and b for @2. @0 is a new
 // name.
 const std::map<std::string, Strings> spellings = {
@@ -73,6 +74,7 @@ const std::map<std::string, Strings> spellings = {
       "struct @0 { int* data; __device__ void operator()(int t) const; }; "
       "__device__ void @0::operator()(int t) const { @2 } "
       "__global__ void @1(int* data) { @0{data}(threadIdx.x); }"}}};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 const std::string prelude = R"(#include <cstdint>
 #define STEP(n) n = n + 1
