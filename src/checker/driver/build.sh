@@ -9,7 +9,7 @@ host_flags=(-O1 -fsanitize=thread --param=tsan-instrument-func-entry-exit=0)
 # each local variable in a place of its own, in the order of the declarations.
 # shellcheck disable=SC2054
 watched_flags=(-O0 -ffreestanding -fno-elide-constructors -fno-threadsafe-statics -fstack-clash-protection
-  -fsanitize=thread,alignment,bounds-strict,integer-divide-by-zero,float-cast-overflow
+  -fsanitize=thread,alignment,bounds-strict,integer-divide-by-zero,float-cast-overflow,return
   --param=tsan-distinguish-volatile=1
   -fstack-reuse=none -fno-stack-protector --param=min-size-for-stack-sharing=1000000000)
 fast_flags=(-O2 -g0 -ffreestanding -fbuiltin -fno-math-errno -fstack-clash-protection)

@@ -99,6 +99,9 @@ void kernelcheck_func_exit() {
 void kernelcheck_divrem_overflow() {
   crash_at(CALLER, "divides by zero");
 }
+void kernelcheck_missing_return() {
+  crash_at(CALLER, "leaves this function without returning a value");
+}
 void kernelcheck_assert_fail(const char* claim) {
   crash_at(CALLER, "fails assert", claim);
 }

@@ -223,4 +223,14 @@ CASE(intrinsics_saturate, 1, 1, 0) {
   assert(__float2int_rz(3e9F + *data) == 2147483647);
 }
 
+// finds: kernel crashed
+// says: without returning a value
+__device__ int sign_of(int value) {
+  if (value > 0) return 1;
+  if (value < 0) return -1;
+}  // NOLINT(clang-diagnostic-return-type)
+CASE(missing_return, 1, 2, 0) {
+  data[t] = sign_of(bad ? t : t + 1);
+}
+
 CASES_MAIN
