@@ -40,6 +40,7 @@ TEST(CheckerTargets, AnAmdGpu) {
   EXPECT_EQ(headings_in(program.run("lock")),
             Headings{program.heading("lock", "wait that never ends")});
   EXPECT_EQ(program.run("shuffle").status, 0);
+  EXPECT_EQ(headings_in(program.run("grid")), Headings{program.heading("grid", "launch refused")});
 }
 
 TEST(CheckerTargets, AnUnknownGpuTakesItsRelativesLimitsAndSaysSo) {

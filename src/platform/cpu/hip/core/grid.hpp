@@ -44,7 +44,8 @@ inline const char* fault_in_shape(dim3 grid, dim3 block) {
     if (blocks[axis] > (axis == 0 ? INT32_MAX : 65535)) {
       return "a grid's sides stop at 2147483647, 65535 and 65535";
     }
-    if (blocks[axis] * threads[axis] > UINT32_MAX) {
+    // Unchecked, a program stands for either vendor. The checker follows the GPU that it models.
+    if ((model().amd || !observed) && blocks[axis] * threads[axis] > UINT32_MAX) {
       return "on AMD, grid x block must stay below 2^32 along each axis";
     }
   }
