@@ -170,17 +170,16 @@ class Locals : public Analysis {
   [[gnu::noinline]] void judge(Access access) {
     if (!running.stack.holds(access.address, access.bytes)) return;
     Mark* const marks = marks_of(access.span());
-    const auto count = [&](Mark mark) {
-      return std::size_t(std::count(marks, marks + access.bytes, mark));
+    const auto any = [&](Mark mark) {
+      return std::memchr(marks, static_cast<int>(mark), access.bytes) != nullptr;
     };
-    if (const std::size_t in_pad = count(Mark::pad)) {
-      const Variable& near = variable_near(access.address);
-      const bool clears_pad =
-          access.action == Action::store && in_pad == access.bytes && in_pad == pad_bytes_;
-      if (!clears_pad) report_overrun(access, near);
+    if (any(Mark::pad)) {
+      const bool clears_pad = access.action == Action::store && access.bytes == pad_bytes_ &&
+                              !any(Mark::none) && !any(Mark::unset);
+      if (!clears_pad) report_overrun(access, variable_near(access.address));
     } else if (access.action == Action::store) {
       std::fill_n(marks, access.bytes, Mark::none);
-    } else if (count(Mark::unset) > 0) {
+    } else if (any(Mark::unset)) {
       judge_unset(access, marks);
     }
   }

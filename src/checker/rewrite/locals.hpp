@@ -10,15 +10,33 @@
 
 namespace rewriter {
 
-// g++ calls no hook for the members of a const variable, unless they are reached by reference.
-inline void expose_members(Tokens& t, Index name, Index from) {
+// Where a variable's name stands again, between `from` and the end of that block.
+inline std::vector<Index> mentions(const Tokens& t, Index name, Index from) {
   Index end = from;
   while (!t.is(end, {"}", ""})) end = t.next(end);
+  std::vector<Index> all;
   for (Index i = from; i < end; ++i) {
-    if (t.text(i) == t.text(name) && t.is(i + 1, ".") && !t.is(i - 1, {".", "->", "::"})) {
-      t[i].replacement = " ::kernelcheck::referred(" + std::string(t.text(i)) + ")";
-    }
+    if (t.text(i) == t.text(name) && !t.is(i - 1, {".", "->", "::"})) all.push_back(i);
   }
+  return all;
+}
+
+// g++ calls no hook for the members of a const variable, unless they are reached by reference.
+inline void expose_members(Tokens& t, Index name, Index from) {
+  for (const Index i : mentions(t, name, from)) {
+    if (!t.is(i + 1, ".")) continue;
+    t[i].replacement = " ::kernelcheck::referred(" + std::string(t.text(i)) + ")";
+  }
+}
+
+// As in &v or v.array. Any member counts, and a bitwise "and": that costs only a needless guard.
+inline bool may_give_its_address(const Tokens& t, const Declarator& variable) {
+  const std::vector<Index> all = mentions(t, variable.name, variable.end);
+  return std::any_of(all.begin(), all.end(), [&](Index i) {
+    Index before = i - 1;
+    while (t.is(before, "(")) --before;
+    return t.is(before, "&") || t.is(i + 1, ".");
+  });
 }
 
 class Locals {
@@ -31,7 +49,7 @@ class Locals {
         specifiers_(parse_specifiers(t, start)),
         all_(specifiers_.automatic ? parse_declarators(t, specifiers_) : decltype(all_){}),
         // A jump may pass only a variable with no value, and a constant expression has none such.
-        pads_need_values_(may_be_constant || initialised_from(0)) {}
+        pads_need_values_(may_be_constant || t.any(start, specifiers_.end, {"constexpr"})) {}
 
   // Returns the marks that a label further down must repeat, in case a jump has passed these.
   std::string mark() {
@@ -63,14 +81,19 @@ class Locals {
                        [](const Declarator& one) { return one.initialised(); });
   }
 
-  // Whether it may be an array, or hold one that a pointer can leave.
+  // Whether it may be an array, or hold one, or have a pointer to it.
   [[nodiscard]] bool is_guarded(std::size_t k) const {
     const Declarator& one = all_[k];
-    if (specifiers_.deduced) return false;
+    // A pad between two declarators shares their type.
+    if (specifiers_.deduced && (all_.size() > 1 || !in_block_)) return false;
     if (one.array) return true;
-    const bool braces =
-        t.is(one.rest, {"{", "("}) || (t.is(one.rest, "=") && t.is(one.rest + 1, "{"));
-    return !specifiers_.builtin && !one.indirect && (!one.initialised() || braces) && in_block_;
+    return !one.indirect && in_block_ && (may_be_constructed(one) || may_give_its_address(t, one));
+  }
+
+  // Whether it may be of a class, and is no copy of another object.
+  [[nodiscard]] bool may_be_constructed(const Declarator& one) const {
+    const bool is_copy = t.is(one.rest, "=") && !t.is(one.rest + 1, "{");
+    return !specifiers_.builtin && !one.indirect && !is_copy;
   }
 
   [[nodiscard]] std::string pad(std::size_t k) const {
@@ -84,7 +107,7 @@ class Locals {
         "*" + pad(k) + "[::kernelcheck::pad_pointers]" + (pads_need_values_ ? " = {}" : "");
     if (in_block_ && k == 0) {
       t[start_].before += " void " + declarator + "; ";
-      if (!specifiers_.builtin && !all_[0].indirect) {
+      if (may_be_constructed(all_[0])) {
         t[start_].before += "if (!__builtin_is_constant_evaluated()) ::kernelcheck::fill_after(" +
                             pad(0) + ", " + literal(t.text(all_[0].name)) + "); ";
       }
@@ -104,11 +127,13 @@ class Locals {
       const bool may_be_a_class = !specifiers_.builtin && !one.indirect;
       return may_be_a_class && in_block_ ? "::kernelcheck::expose(" + name + ")" : "";
     }
-    return "::kernelcheck::local(" + name + ", " + literal(name) + ", ::kernelcheck::Start::" +
-           (again               ? "passed_by"
-            : one.initialised() ? "set"
-                                : "unset") +
-           (is_guarded(k) ? ", " + pad(k) + ", " + pad(k + 1) : "") + ")";
+    const std::string state = again ? "passed_by" : one.initialised() ? "set" : "unset";
+    return call_of_local(name, state + (is_guarded(k) ? ", " + pad(k) + ", " + pad(k + 1) : ""));
+  }
+
+  static std::string call_of_local(const std::string& name, const std::string& state_and_pads) {
+    return "::kernelcheck::local<decltype(" + name + ")>(" + name + ", " + literal(name) +
+           ", ::kernelcheck::Start::" + state_and_pads + ")";
   }
 
   // As in: int i = i + 1;
@@ -119,8 +144,7 @@ class Locals {
         !t.any(one.rest, one.end, {name.c_str()})) {
       return;
     }
-    t[one.rest].after +=
-        "(::kernelcheck::local(" + name + ", " + literal(name) + ", ::kernelcheck::Start::unset), ";
+    t[one.rest].after += "(" + call_of_local(name, "unset") + ", ";
     t[one.end - 1].after += ")";
   }
 

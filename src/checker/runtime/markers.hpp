@@ -94,8 +94,7 @@ void declare_local(const volatile void* start, std::size_t bytes, const char* na
                     state == Start::constructed,
                     {address_of(pad), guard},
                     {address_of(other_pad), guard}};
-  // A reference, whose type had a name of its own, may refer to anything.
-  if (!run().running.stack.holds(local.span.start, bytes)) return;
+  if (!run().running.stack.holds(local.span.start, bytes)) return;  // It overflows the stack.
   tell_all([&](auto& analysis) { analysis.local_declared(local); });
 }
 

@@ -206,6 +206,50 @@ CASE(vector_load_past_an_array, 1, 1, 0) {
   *data = loaded.x + loaded.w;
 }
 
+CASE(vector_read_as_an_array, 1, 2, 0) {
+  const int2 pair = make_int2(t, 2);
+  // finds: array index out of bounds
+  // says: 'pair'
+  data[t] = reinterpret_cast<const int*>(&pair)[bad ? 2 : 1];
+}
+
+CASE(deduced_variable_read_too_widely, 1, 2, 0) {
+  const auto bits = static_cast<short>(t);
+  int wide = 0;
+  // finds: array index out of bounds
+  memcpy(&wide, &bits, bad ? sizeof wide : sizeof bits);
+  data[t] = wide;
+}
+
+CASE(pointer_past_a_number, 1, 2, 0) {
+  float low = 0, high = 0;
+  fill_aligned(&(low), 1);
+  float* const past = &high + (bad ? 1 : 0);
+  // finds: array index out of bounds
+  *past = low;
+}
+
+CASE(reference_behind_an_alias_has_no_guards, 1, 2, 0) {
+  using Reference = int2&;
+  int2 pair = make_int2(t, 2);
+  int between;
+  Reference same = pair;
+  decltype(auto) again = (pair);
+  between = same.x;
+  data[t] = between + again.y;
+}
+
+CASE(array_in_a_copied_struct, 1, 2, 0) {
+  struct Row {
+    float values[2];
+  };
+  const Row zeros{};
+  Row row = zeros;
+  float* const first = row.values;
+  // finds: array index out of bounds
+  first[bad ? 2 : 1] = 1;
+}
+
 CASE(float_too_large_for_an_int, 1, 1, 0) {
   const float value = bad ? 3e9F : 3e8F;
   // finds: conversion out of range

@@ -76,6 +76,7 @@ void fill_after(const volatile void* pad, const char* name);
 void declare_local(const volatile void* start, std::size_t bytes, const char* name, Start state,
                    const volatile void* pad, const volatile void* other_pad);
 
+// A type with a name of its own may be a reference, which is no variable.
 template <typename T>
 [[gnu::always_inline]] constexpr std::nullptr_t local(T& variable, const char* name, Start state,
                                                       const volatile void* pad = nullptr,
