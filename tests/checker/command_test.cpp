@@ -184,8 +184,11 @@ TEST(CheckerCommand, TheTimeLimitAndCtrlCSayWhereTheProgramWas) {
       for (int i = 0; i < 2; i *= 2) continue;
     }
     int main(int argc, char**) {
-      signal(SIGALRM, [](int) { raise(SIGINT); });
-      if (argc > 1) ualarm(200000, 0);
+      sigevent ctrl_c{{}, SIGINT, SIGEV_SIGNAL};
+      timer_t timer;
+      timer_create(CLOCK_MONOTONIC, &ctrl_c, &timer);
+      const itimerspec soon{{}, {0, 200000000}};
+      if (argc > 1) timer_settime(timer, 0, &soon, nullptr);
       endless<<<1, 1>>>();
     })";
   const Outcome late = check_text(endless, "--timeout 0.5");
