@@ -1,5 +1,5 @@
 // A thread's own variables: one that is read before it has a value, and a pointer that runs off
-// one. It also finds the use of garbage that a copy has carried along.
+// one.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis.hpp"
+#include "garbage_uses.hpp"
 
 namespace checker {
 
@@ -26,10 +27,14 @@ class Locals : public Analysis {
 
   void local_comes(Span room, const char* name) {
     std::fill_n(pointer_to<std::uint32_t>(room.start), room.bytes / 4, origin_of(name).word);
+    threads_[running.number].room = room;
+    threads_[running.number].stored_in_room.clear();
+    running.thread->has_locals = true;
   }
 
   void local_declared(const Local& local) {
     Stack& stack = threads_[running.number];
+    if (stack.room.holds(local.span.start)) stack.room = {};
     auto known = std::find_if(stack.variables.rbegin(), stack.variables.rend(),
                               [&](const Variable& v) { return v.span.start == local.span.start; });
     if (known == stack.variables.rend()) {
@@ -52,6 +57,7 @@ class Locals : public Analysis {
       if (local.unset) std::memcpy(pointer_to(at), &filling, end - at);
       // A byte or two may hold the filling by chance.
       const bool untouched = (end - at == 4 || local.span.bytes == 2) &&
+                             stack.stored_in_room.count(at / 4) == 0 &&
                              std::memcmp(pointer_to(at), &filling, end - at) == 0;
       if (local.constructed) mark({at, end - at}, untouched ? Mark::unset : Mark::none);
     }
@@ -65,24 +71,29 @@ class Locals : public Analysis {
       const Variable& last = variables.back();
       for (const Span span : {last.span, last.pad, last.other_pad}) mark(span, Mark::none);
     }
-    running.thread->has_locals = !variables.empty();
+    running.thread->has_locals = !variables.empty() || threads_[running.number].room.bytes > 0;
   }
 
   void local_access(Address instruction, Span touched, Form form) {
-    const std::vector<Mark>& marks = threads_[running.number].marks;
+    Stack& stack = threads_[running.number];
+    if (form.action == Action::store && touched.bytes < 4 && stack.room.holds(touched.start)) {
+      stack.stored_in_room.insert(touched.start / 4);
+    }
+    const std::vector<Mark>& marks = stack.marks;
     const std::size_t last = running.stack.end() - 1 - touched.start;
     const auto marked = [&](std::size_t i) { return i < marks.size() && marks[i] != Mark::none; };
+    if (context.garbage.travels) uses_.look_for_gaps(instruction, touched, form);
     if (marked(last) || marked(last - (touched.bytes - 1)) || touched.bytes > 16) {
       judge({form, sites.enter(running.thread->site(), instruction), touched.start, touched.bytes,
              nullptr});
     } else if (context.garbage.travels && form.action == Action::load) {
-      look_for_garbage(sites.enter(running.thread->site(), instruction), touched, form);
+      uses_.look_for_garbage(sites.enter(running.thread->site(), instruction), touched, form);
     }
   }
 
   void access(const Access& access) {
     if (context.garbage.travels && access.reads()) {
-      look_for_garbage(access.site, access.span(), access);
+      uses_.look_for_garbage(access.site, access.span(), access);
     }
   }
 
@@ -97,7 +108,8 @@ class Locals : public Analysis {
   }
   void shuffle_reads(unsigned /*lane*/, bool /*present*/, std::uint64_t bits) {
     const Garbage::Origin* const origin = context.garbage.origin_of(std::uint32_t(bits));
-    if (origin != nullptr && origin->shuffled) report(running.thread->site(), origin->local, 0);
+    if (origin != nullptr && origin->shuffled)
+      uses_.report(running.thread->site(), origin->local, 0);
   }
 
   void thread_pauses(bool /*at_barrier*/) { report_reads(); }
@@ -114,7 +126,9 @@ class Locals : public Analysis {
   };
   struct Stack {
     std::vector<Variable> variables;
-    std::vector<Mark> marks;  // For each byte, from the stack's top down.
+    std::vector<Mark> marks;           // For each byte, from the stack's top down.
+    Span room;                         // Where a variable is being constructed.
+    std::set<Address> stored_in_room;  // The words that a store has changed in part.
   };
   struct Read {
     Site site;
@@ -193,50 +207,26 @@ class Locals : public Analysis {
       // A store that no hook saw has changed the filling.
       if (unset && *pointer_to(at) != Garbage::byte_of(origin.word, at) && !access.is_range) return;
     }
-    // A half is a struct too, but it is one number.
-    const bool one_number =
-        access.bytes <= 4 && std::count(marks, marks + access.bytes, Mark::none) == 0;
-    if (!one_number && (access.is_range || sites.place(access.site).copies)) {
+    const std::size_t unset = std::count(marks, marks + access.bytes, Mark::unset);
+    if (uses_.is_copy(access.site, access, access.bytes, unset)) {
       context.garbage.travels = origin.copied = true;
+      context.garbage.gaps.copy(running, access.span(), [&](Address at) {
+        return marks[access.span().end() - 1 - at] == Mark::unset ? origin.word : 0;
+      });
       return;
     }
     const bool noted = std::any_of(reads_.begin(), reads_.end(),
                                    [&](const Read& read) { return read.site == access.site; });
-    if (noted || reported_.count(access.site) > 0) return;
+    if (noted || uses_.reported(access.site)) return;
     Read read{access.site, variable.name, 0, std::min<std::size_t>(access.bytes, 8),
               running.moment};
     std::memcpy(&read.value, pointer_to(access.address), read.bytes);
     reads_.push_back(read);
   }
 
-  [[gnu::noinline]] void look_for_garbage(Site site, Span bytes, Form form) {
-    if (form.is_range || bytes.bytes < 4) return;
-    for (Address at = bytes.start; at < bytes.end(); at += 4) {
-      std::uint32_t word = 0;
-      std::memcpy(&word, pointer_to(at), sizeof word);
-      Garbage::Origin* const origin = context.garbage.origin_of(word);
-      if (origin == nullptr || !origin->copied) continue;
-      if (sites.place(site).copies || (sites.place(site).foreign && form.action == Action::load))
-        return;
-      if (!origin->read) return report(site, origin->local, 0);
-      const bool shared = origin->read->kind.find("shared") != std::string::npos;
-      if (!context.findings.blames(origin->read->line, shared)) context.report(*origin->read);
-      origin->copied = false;
-    }
-  }
-
   void report_reads() {
-    for (const Read& read : reads_) report(read.site, read.name, read.moment);
+    for (const Read& read : reads_) uses_.report(read.site, read.name, read.moment);
     reads_.clear();
-  }
-
-  [[gnu::cold]] void report(Site site, const char* name, Moment moment) {
-    if (!reported_.insert(site).second) return;
-    context.report({sites.line(site),
-                    "uninitialised read of a local variable",
-                    {running.who() + " uses '" + name + "' before it has a value"},
-                    "a local variable starts as garbage: give it a value where it is declared",
-                    moment});
   }
 
   [[noreturn, gnu::cold]] void report_overrun(Access access, const Variable& variable) {
@@ -252,7 +242,7 @@ class Locals : public Analysis {
 
   std::array<Stack, hip_cpu::most_threads> threads_;
   std::vector<Read> reads_;  // Of unset variables, by the thread that runs.
-  std::set<Site> reported_;
+  GarbageUses uses_{context};
   std::size_t pad_bytes_ = 0;
 };
 

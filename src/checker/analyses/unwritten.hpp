@@ -147,11 +147,14 @@ class Unwritten : public Analysis {
   void carry(const Access& access, const ByteSet& written) {
     Garbage::Origin& origin = context.garbage.origin(access.site);
     if (!origin.read) origin.read = finding_for(access, true);
-    for (Address at = (access.address + 3) / 4 * 4; access.span().holds(at, 4); at += 4) {
-      if (written.count(at - access.region->span.start, 4) > 0) continue;
-      std::memcpy(pointer_to(at), &origin.word, 4);
-      context.garbage.travels = origin.copied = true;
+    context.garbage.travels = origin.copied = true;
+    const auto word_of = [&](Address at) {
+      return written.has(at - access.region->span.start) ? 0 : origin.word;
+    };
+    for (Address at = access.address; at < access.span().end(); ++at) {
+      if (word_of(at) != 0) *pointer_to(at) = Garbage::byte_of(origin.word, at);
     }
+    context.garbage.gaps.copy(running, access.span(), word_of);
   }
 
   [[gnu::cold]] Finding finding_for(Access access, bool partly) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "findings.hpp"
+#include "gaps.hpp"
 
 namespace checker {
 
@@ -42,8 +43,10 @@ class Garbage {
   void launch_begins() {
     for (Origin& origin : origins_) origin = {origin.word, origin.local};
     travels = false;
+    gaps.clear();
   }
 
+  Gaps gaps;
   bool travels = false;  // Some has been copied in this launch.
 
  private:

@@ -59,6 +59,7 @@ struct Running {
   unsigned number = 0;  // Of the thread, in its block.
   Thread* thread = nullptr;
   Span stack;
+  Span last_store;  // The store of a struct's copy is told before its load.
 
   const hip_cpu::Launch* launch = nullptr;
   std::uint64_t launch_number = 0, block = 0;

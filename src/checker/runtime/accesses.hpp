@@ -90,7 +90,10 @@ template <Action action>
   const Address address = address_of(pointer);
   if (mode != Mode::kernel || bytes == 0) {
     if (form.is_volatile_load()) hip_cpu::polled(pointer);
-  } else if (!run().running.stack.holds(address)) {
+    return;
+  }
+  if (form.action == Action::store) run().running.last_store = {address, bytes};
+  if (!run().running.stack.holds(address)) {
     if (form.manner != Manner::plain || form.is_range || form.action == Action::update) {
       any_access(instruction, address, bytes, form, source);
     } else if (form.action == Action::load) {

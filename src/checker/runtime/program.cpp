@@ -125,7 +125,9 @@ Place Program::place_of(const std::string& function, const std::string& where) c
   const bool foreign = file.find("/include/c++/") != std::string::npos ||
                        std::any_of(own_folders_.begin(), own_folders_.end(),
                                    [&](const std::string& own) { return starts_with(file, own); });
-  return {line_in(file, std::strtoul(&where[colon + 1], nullptr, 10)), foreign, is_copy(function)};
+  // A pair of halves is one operand to a GPU, so both must have a value.
+  const bool copies = is_copy(function) && !starts_with(function, "_ZN7hip_cpu8HalfPair");
+  return {line_in(file, std::strtoul(&where[colon + 1], nullptr, 10)), foreign, copies};
 }
 
 // Each answer is an address, then a function and a place for each inlined call, from the innermost.

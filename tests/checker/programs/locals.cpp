@@ -146,6 +146,35 @@ CASE(unset_member_is_copied_but_never_used, 1, 2, 0) {
   data[t] = other.low;
 }
 
+struct Match {
+  int place;
+  bool found;
+};
+CASE(unset_flag_is_copied_and_used, 1, 2, 0) {
+  Match match;
+  match.place = t;
+  if (!bad) match.found = true;
+  const Match copy = match;
+  // finds: uninitialised read of a local variable
+  data[t] = copy.found ? copy.place : 0;
+}
+
+// Some thread's value is the very one that the checker fills unset bytes with.
+template <typename Narrow>
+struct Tagged {
+  __device__ explicit Tagged(int value) : tag(value), count(1) {}
+  Narrow tag;
+  int count;
+};
+CASE(constructor_sets_a_narrow_member_to_any_value, 1, 256, 0) {
+  const Tagged<unsigned char> small(t);
+  data[t] = small.tag;
+  for (int high = 0; high < 256; ++high) {
+    const Tagged<unsigned short> large(high * 256 + t);
+    data[t] = large.tag;
+  }
+}
+
 CASE(unset_element, 1, 2, 0) {
   int window[2][2];
   window[0][0] = window[0][1] = window[1][0] = 1;

@@ -1,4 +1,6 @@
 // Reads of what was never written, or was written over through another name.
+#include <hip/hip_fp16.h>
+
 #include "cases.hpp"
 
 template <typename T = int>
@@ -32,6 +34,41 @@ CASE(vector_partly_written, 1, 1, 0) {
   // finds: uninitialised read of shared memory
   const int4 copy = slot;
   *data = copy.w;
+}
+
+CASE(narrow_member_is_copied_and_used, 1, 1, 0) {
+  __shared__ uchar4 pixel;
+  pixel.x = pixel.y = pixel.z = 1;
+  if (!bad) pixel.w = 1;
+  // finds: uninitialised read of shared memory
+  const uchar4 first = pixel;
+  const uchar4 second = first;
+  *data = second.x + second.w;
+}
+
+CASE(narrow_member_is_copied_and_then_set, 1, 256, 0) {
+  __shared__ uchar4 pixels[256];
+  pixels[t].x = pixels[t].y = pixels[t].z = 1;
+  uchar4 own = pixels[t];
+  data[t] = own.x;
+  own.w = t;
+  data[t] += own.w;
+}
+
+CASE(wide_load_of_a_ragged_tail, 1, 1, 0) {
+  alignas(16) __shared__ char text[16];
+  for (int at = 0; at < (bad ? 15 : 16); ++at) text[at] = 1;
+  // finds: uninitialised read of shared memory
+  const int4 words = *reinterpret_cast<int4*>(text);
+  *data = words.x + words.w;
+}
+
+CASE(one_half_of_a_pair, 1, 1, 0) {
+  __shared__ __half2 pair;
+  pair.x = 1.0F;
+  if (!bad) pair.y = 1.0F;
+  // finds: uninitialised read of shared memory
+  *data = __high2float(pair) > 0 ? 1 : 0;
 }
 
 struct alignas(16) Point {
