@@ -62,17 +62,23 @@ TEST_F(JudgeForATeacher, GivesEachFileAVerdictAndAReason) {
   EXPECT_CONTAINS(rows[4], "d.cpp,failed,\"The program crashed, or ended before");
 }
 
-TEST_F(JudgeForATeacher, HoldsEachFileToItsLimits) {
+TEST_F(JudgeForATeacher, HoldsEachFileToItsTime) {
   submit_launch("deaf.cpp",
                 "sigset_t all; sigfillset(&all); sigprocmask(SIG_BLOCK, &all, 0); sleep(60);");
+  submit("right.cpp", read_file(solution_of(3)));
+  const std::vector<std::string> rows = grade("JUDGE_SECONDS=3");
+  ASSERT_EQ(rows.size(), 3U);
+  EXPECT_CONTAINS(rows[1], "deaf.cpp,out of time,");
+  EXPECT_EQ(rows[2], "right.cpp,passed,");
+}
+
+// A virtual machine may take many seconds to touch this much, so time must not run out first.
+TEST_F(JudgeForATeacher, HoldsEachFileToItsMemory) {
   submit_launch("greedy.cpp",
                 "for (int i = 0; i < 150; ++i) memset(malloc(10 << 20), 1, 10 << 20); sleep(60);");
-  submit("right.cpp", read_file(solution_of(3)));
-  const std::vector<std::string> rows = grade("JUDGE_SECONDS=3 JUDGE_MEGABYTES=1000");
-  ASSERT_EQ(rows.size(), 4U);
-  EXPECT_CONTAINS(rows[1], "deaf.cpp,out of time,");
-  EXPECT_CONTAINS(rows[2], "greedy.cpp,failed,It needs more than 1000 MiB");
-  EXPECT_EQ(rows[3], "right.cpp,passed,");
+  const std::vector<std::string> rows = grade("JUDGE_SECONDS=60 JUDGE_MEGABYTES=1000");
+  ASSERT_EQ(rows.size(), 2U);
+  EXPECT_CONTAINS(rows[1], "greedy.cpp,failed,It needs more than 1000 MiB");
 }
 
 TEST_F(JudgeForATeacher, KeepsNamesAsTextInASpreadsheet) {
