@@ -162,7 +162,7 @@ CASE(unset_flag_is_copied_and_used, 1, 2, 0) {
 // Some thread's value is the very one that the checker fills unset bytes with.
 template <typename Narrow>
 struct Tagged {
-  __device__ explicit Tagged(int value) : tag(value), count(1) {}
+  __device__ explicit Tagged(int value) : tag(value), count(value) {}
   Narrow tag;
   int count;
 };
