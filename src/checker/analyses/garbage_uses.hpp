@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "analysis.hpp"
 
@@ -30,15 +31,16 @@ class GarbageUses : Analysis {
   [[gnu::noinline]] void look_for_gaps(Address instruction, Span bytes, Form form) {
     Gaps& gaps = context.garbage.gaps;
     if (form.action == Action::store) return gaps.store(bytes);
+    const std::vector<std::uint32_t> words = gaps.words_in(bytes);
     std::uint32_t word = 0;
     std::size_t unset = 0;
-    for (Address at = bytes.start; at < bytes.end(); ++at) {
-      if (const std::uint32_t found = gaps.word_at(at)) word = found, ++unset;
+    for (const std::uint32_t found : words) {
+      if (found != 0) word = found, ++unset;
     }
     if (unset == 0) return;
     const Site site = sites.enter(running.thread->site(), instruction);
     if (is_copy(site, form, bytes.bytes, unset)) {
-      gaps.copy(running, bytes, [&](Address at) { return gaps.word_at(at); });
+      gaps.copy(running, bytes, [&](Address at) { return words[at - bytes.start]; });
     } else {
       report_use(site, *context.garbage.origin_of(word));
     }

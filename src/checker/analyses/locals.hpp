@@ -209,9 +209,8 @@ class Locals : public Analysis {
     }
     const std::size_t unset = std::count(marks, marks + access.bytes, Mark::unset);
     if (uses_.is_copy(access.site, access, access.bytes, unset)) {
-      context.garbage.travels = origin.copied = true;
-      context.garbage.gaps.copy(running, access.span(), [&](Address at) {
-        return marks[access.span().end() - 1 - at] == Mark::unset ? origin.word : 0;
+      context.garbage.carry(running, origin, access.span(), [&](Address at) {
+        return marks[access.span().end() - 1 - at] == Mark::unset;
       });
       return;
     }

@@ -147,14 +147,11 @@ class Unwritten : public Analysis {
   void carry(const Access& access, const ByteSet& written) {
     Garbage::Origin& origin = context.garbage.origin(access.site);
     if (!origin.read) origin.read = finding_for(access, true);
-    context.garbage.travels = origin.copied = true;
-    const auto word_of = [&](Address at) {
-      return written.has(at - access.region->span.start) ? 0 : origin.word;
-    };
+    const auto unset = [&](Address at) { return !written.has(at - access.region->span.start); };
     for (Address at = access.address; at < access.span().end(); ++at) {
-      if (word_of(at) != 0) *pointer_to(at) = Garbage::byte_of(origin.word, at);
+      if (unset(at)) *pointer_to(at) = Garbage::byte_of(origin.word, at);
     }
-    context.garbage.gaps.copy(running, access.span(), word_of);
+    context.garbage.carry(running, origin, access.span(), unset);
   }
 
   [[gnu::cold]] Finding finding_for(Access access, bool partly) {

@@ -2,6 +2,7 @@
 // travel further, but cannot stand for a member that is narrower than a word.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <map>
@@ -30,23 +31,29 @@ class Gaps {
   void store(Span span) {
     for (auto copy = first_after(span.start); copy != copies_.end() && copy->first < span.end();
          ++copy) {
-      for (std::size_t i = 0; i < copy->second.size(); ++i) {
-        if (span.holds(copy->first + i)) copy->second[i] = {0, 0, true};
-      }
+      auto& [start, bytes] = *copy;
+      const Address end = std::min(span.end(), start + bytes.size());
+      for (Address at = std::max(span.start, start); at < end; ++at)
+        bytes[at - start] = {0, 0, true};
     }
   }
 
-  // The word of the origin of a byte that still has no value, or 0.
-  std::uint32_t word_at(Address address) {
-    const auto copy = first_after(address);
-    if (copy == copies_.end() || copy->first > address) return 0;
-    const auto& [start, bytes] = *copy;
-    if (bytes[address - start].word == 0) return 0;
-    // No hook sees a function return, and another put its parameters in the same place.
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-      if (!bytes[i].overwritten && bytes[i].value != *pointer_to(start + i)) return 0;
+  // For each byte, the word of its origin, or 0 if it has a value. Empty if all have values.
+  std::vector<std::uint32_t> words_in(Span span) {
+    std::vector<std::uint32_t> words;
+    auto checked = copies_.end();
+    bool intact = false;
+    for (Address at = span.start; at < span.end(); ++at) {
+      const auto copy = first_after(at);
+      if (copy == copies_.end() || copy->first > at) continue;
+      const std::uint32_t word = copy->second[at - copy->first].word;
+      if (word == 0) continue;
+      if (std::exchange(checked, copy) != copy) intact = is_intact(copy->first, copy->second);
+      if (!intact) continue;
+      words.resize(span.bytes);
+      words[at - span.start] = word;
     }
-    return bytes[address - start].word;
+    return words;
   }
 
   void clear() { copies_.clear(); }
@@ -58,6 +65,14 @@ class Gaps {
     bool overwritten = false;
   };
   using Copies = std::map<Address, std::vector<Byte>>;
+
+  // No hook sees a function return, and another put its parameters in the same place.
+  static bool is_intact(Address start, const std::vector<Byte>& bytes) {
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+      if (!bytes[i].overwritten && bytes[i].value != *pointer_to(start + i)) return false;
+    }
+    return true;
+  }
 
   // The first copy that ends after the address.
   Copies::iterator first_after(Address address) {

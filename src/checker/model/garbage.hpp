@@ -40,6 +40,13 @@ class Garbage {
     return static_cast<char>(word >> address % 4 * 8);
   }
 
+  // A copy takes along those bytes of `from` whose addresses are `unset`.
+  template <typename Unset>
+  void carry(const Running& running, Origin& origin, Span from, Unset unset) {
+    travels = origin.copied = true;
+    gaps.copy(running, from, [&](Address at) { return unset(at) ? origin.word : 0; });
+  }
+
   void launch_begins() {
     for (Origin& origin : origins_) origin = {origin.word, origin.local};
     travels = false;
