@@ -76,9 +76,11 @@ TEST_F(JudgeForATeacher, HoldsEachFileToItsTime) {
 TEST_F(JudgeForATeacher, HoldsEachFileToItsMemory) {
   submit_launch("greedy.cpp",
                 "for (int i = 0; i < 150; ++i) memset(malloc(10 << 20), 1, 10 << 20); sleep(60);");
+  submit("right.cpp", read_file(solution_of(3)));
   const std::vector<std::string> rows = grade("JUDGE_SECONDS=60 JUDGE_MEGABYTES=1000");
-  ASSERT_EQ(rows.size(), 2U);
+  ASSERT_EQ(rows.size(), 3U);
   EXPECT_CONTAINS(rows[1], "greedy.cpp,failed,It needs more than 1000 MiB");
+  EXPECT_EQ(rows[2], "right.cpp,passed,");
 }
 
 TEST_F(JudgeForATeacher, KeepsNamesAsTextInASpreadsheet) {
