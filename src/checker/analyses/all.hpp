@@ -11,6 +11,7 @@
 #include "indices.hpp"
 #include "locals.hpp"
 #include "races.hpp"
+#include "stored_gaps.hpp"
 #include "stream_races.hpp"
 #include "traffic.hpp"
 #include "unwritten.hpp"
@@ -37,8 +38,8 @@ class AnalysisList : Each... {
 
 // Traffic may let other threads run before an access, so it precedes those that record one. A
 // barrier or race that is at fault comes before the unwritten reads that it would explain.
-using Analyses =
-    AnalysisList<Effects, Locals, Indices, Bounds, HostAndDevice, Traffic, Barriers, WarpCalls,
-                 AsyncCopies, Races, StreamRaces, Aliasing, Unwritten, Waiting, Conversions>;
+using Analyses = AnalysisList<Effects, Locals, Indices, Bounds, HostAndDevice, Traffic, Barriers,
+                              WarpCalls, AsyncCopies, Races, StreamRaces, Aliasing, Unwritten,
+                              StoredGaps, Waiting, Conversions>;
 
 }  // namespace checker

@@ -1,7 +1,7 @@
 // The use of bytes that have no value, wherever copies have carried them. Locals drives it.
 #pragma once
 
-#include <cstring>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -17,19 +17,22 @@ class GarbageUses : Analysis {
 
   [[gnu::noinline]] void look_for_garbage(Site site, Span bytes, Form form) {
     if (form.is_range || bytes.bytes < 4) return;
+    std::uint32_t word = 0;
+    std::size_t unset = 0;
     for (Address at = bytes.start; at < bytes.end(); at += 4) {
-      std::uint32_t word = 0;
-      std::memcpy(&word, pointer_to(at), sizeof word);
-      Garbage::Origin* const origin = context.garbage.origin_of(word);
-      if (origin == nullptr || !origin->copied) continue;
-      if (sites.place(site).copies || (sites.place(site).foreign && form.action == Action::load))
-        return;
-      report_use(site, *origin);
+      if (const auto* origin = context.garbage.copied_origin_at(at))
+        word = origin->word, unset += 4;
     }
+    if (unset == 0 || sites.place(site).copies) return;
+    if (!sites.place(site).foreign || form.action != Action::load)
+      note_use(site, bytes, word, unset);
   }
 
   [[gnu::noinline]] void look_for_gaps(Address instruction, Span bytes, Form form) {
     Gaps& gaps = context.garbage.gaps;
+    if (!gaps.flights.empty()) {
+      follow_flights(sites.enter(running.thread->site(), instruction), bytes, form);
+    }
     if (form.action == Action::store) return gaps.store(bytes);
     const std::vector<std::uint32_t> words = gaps.words_in(bytes);
     std::uint32_t word = 0;
@@ -39,16 +42,19 @@ class GarbageUses : Analysis {
     }
     if (unset == 0) return;
     const Site site = sites.enter(running.thread->site(), instruction);
-    if (is_copy(site, form, bytes.bytes, unset)) {
+    const bool moves = only_moves(form, sites.place(site), bytes.bytes, unset);
+    if (moves || may_be_result(bytes, unset)) {
       gaps.copy(running, bytes, [&](Address at) { return words[at - bytes.start]; });
-    } else {
-      report_use(site, *context.garbage.origin_of(word));
     }
+    if (!moves) note_use(site, bytes, word, unset);
   }
 
-  // A half is a struct too, but it is one number.
-  bool is_copy(Site site, Form form, std::size_t bytes, std::size_t unset) {
-    return (bytes > 4 || unset < bytes) && (form.is_range || sites.place(site).copies);
+  void function_returns() {
+    if (delayed_ && delayed_->moment == running.moment) delayed_.reset();
+  }
+  void report_delayed() {
+    if (delayed_) report_use(delayed_->site, delayed_->word);
+    delayed_.reset();
   }
 
   [[gnu::cold]] void report(Site site, const char* name, Moment moment) {
@@ -62,7 +68,38 @@ class GarbageUses : Analysis {
   [[nodiscard]] bool reported(Site site) const { return reported_.count(site) > 0; }
 
  private:
-  [[gnu::cold]] void report_use(Site site, Garbage::Origin& origin) {
+  struct Use {
+    Site site;
+    std::uint32_t word;
+    Moment moment;
+  };
+
+  void follow_flights(Site site, Span bytes, Form form) {
+    Gaps& gaps = context.garbage.gaps;
+    if (!form.is_range && !sites.place(site).copies) {
+      gaps.flights.end_those_of(*running.thread);
+    } else if (form.action == Action::load && gaps.flights.is_result(bytes)) {
+      gaps.arrives(bytes);  // It is copied onward without ever having a name.
+    } else if (form.action == Action::load) {
+      gaps.flights.keep_apart(*running.thread, bytes);
+    }
+  }
+
+  // To return a struct, g++ copies it and loads the whole copy. That is no use, if a return
+  // follows.
+  [[nodiscard]] bool may_be_result(Span bytes, std::size_t unset) const {
+    const Span copy = running.thread->last_store;
+    return unset < bytes.bytes && copy.start == bytes.start && copy.bytes == bytes.bytes;
+  }
+
+  void note_use(Site site, Span bytes, std::uint32_t word, std::size_t unset) {
+    if (!may_be_result(bytes, unset)) return report_use(site, word);
+    if (delayed_ && delayed_->moment != running.moment) report_delayed();
+    delayed_ = {site, word, running.moment};
+  }
+
+  [[gnu::cold]] void report_use(Site site, std::uint32_t word) {
+    Garbage::Origin& origin = *context.garbage.origin_of(word);
     if (!origin.read) return report(site, origin.local, 0);
     if (!std::exchange(origin.copied, false)) return;
     const bool shared = origin.read->kind.find("shared") != std::string::npos;
@@ -70,6 +107,7 @@ class GarbageUses : Analysis {
   }
 
   std::set<Site> reported_;
+  std::optional<Use> delayed_;
 };
 
 }  // namespace checker

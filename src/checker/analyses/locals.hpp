@@ -65,6 +65,7 @@ class Locals : public Analysis {
   }
 
   void function_returns() {
+    uses_.function_returns();
     std::vector<Variable>& variables = threads_[running.number].variables;
     for (; !variables.empty() && variables.back().depth > running.thread->frames.size();
          variables.pop_back()) {
@@ -79,11 +80,8 @@ class Locals : public Analysis {
     if (form.action == Action::store && touched.bytes < 4 && stack.room.holds(touched.start)) {
       stack.stored_in_room.insert(touched.start / 4);
     }
-    const std::vector<Mark>& marks = stack.marks;
-    const std::size_t last = running.stack.end() - 1 - touched.start;
-    const auto marked = [&](std::size_t i) { return i < marks.size() && marks[i] != Mark::none; };
     if (context.garbage.travels) uses_.look_for_gaps(instruction, touched, form);
-    if (marked(last) || marked(last - (touched.bytes - 1)) || touched.bytes > 16) {
+    if (touched.bytes > 16 || has_marks(stack, touched)) {
       judge({form, sites.enter(running.thread->site(), instruction), touched.start, touched.bytes,
              nullptr});
     } else if (context.garbage.travels && form.action == Action::load) {
@@ -112,7 +110,10 @@ class Locals : public Analysis {
       uses_.report(running.thread->site(), origin->local, 0);
   }
 
-  void thread_pauses(bool /*at_barrier*/) { report_reads(); }
+  void thread_pauses(bool /*at_barrier*/) {
+    context.garbage.gaps.flights = {};
+    report_reads();
+  }
   void stray_access(const Access& /*access*/) { report_reads(); }
   void misaligned_access(const Access& /*access*/, std::size_t /*alignment*/) { report_reads(); }
   void thread_crashes() { report_reads(); }
@@ -156,6 +157,14 @@ class Locals : public Analysis {
     Garbage::Origin& origin = context.garbage.origin(address_of(name));
     origin.local = name;
     return origin;
+  }
+
+  [[nodiscard]] bool has_marks(const Stack& stack, Span span) const {
+    const std::size_t end = std::min(running.stack.end() - span.start, stack.marks.size());
+    for (std::size_t i = running.stack.end() - span.end(); i < end; ++i) {
+      if (stack.marks[i] != Mark::none) return true;
+    }
+    return false;
   }
 
   Mark* marks_of(Span span) {
@@ -208,7 +217,7 @@ class Locals : public Analysis {
       if (unset && *pointer_to(at) != Garbage::byte_of(origin.word, at) && !access.is_range) return;
     }
     const std::size_t unset = std::count(marks, marks + access.bytes, Mark::unset);
-    if (uses_.is_copy(access.site, access, access.bytes, unset)) {
+    if (only_moves(access, sites.place(access.site), access.bytes, unset)) {
       context.garbage.carry(running, origin, access.span(), [&](Address at) {
         return marks[access.span().end() - 1 - at] == Mark::unset;
       });
@@ -224,6 +233,7 @@ class Locals : public Analysis {
   }
 
   void report_reads() {
+    uses_.report_delayed();
     for (const Read& read : reads_) uses_.report(read.site, read.name, read.moment);
     reads_.clear();
   }

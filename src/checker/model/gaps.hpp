@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <iterator>
+#include <functional>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
-#include "running.hpp"
+#include "flights.hpp"
 
 namespace checker {
 
@@ -18,71 +19,82 @@ class Gaps {
   // `word_of` gives, for an address in `from`, the word of its origin, or 0 if it has a value.
   template <typename WordOf>
   void copy(const Running& running, Span from, WordOf word_of) {
-    const Address to = running.last_store.start;
-    if (running.last_store.bytes != from.bytes || !running.stack.holds(to)) return;
-    std::vector<Byte> bytes;
+    const Span to = running.thread->last_store;
+    if (to.bytes != from.bytes) return;
+    if (!running.stack.holds(to.start)) {
+      for (Address at = from.start; at < from.end(); ++at) {
+        if (word_of(at) != 0) on_stored(to.start + (at - from.start), *pointer_to(at));
+      }
+      return;
+    }
+    CopiedBytes bytes;
     for (Address at = from.start; at < from.end(); ++at) {
       bytes.push_back({word_of(at), *pointer_to(at)});
     }
-    copies_.erase(copies_.lower_bound(to), copies_.lower_bound(to + from.bytes));
-    copies_[to] = std::move(bytes);
+    copies_[{to.start, to.bytes}] = bytes;
+    longest_ = std::max(longest_, to.bytes);
+    flights.begin(*running.thread, std::move(bytes), to.start == from.start);
+  }
+
+  // A parameter or a variable has got its first value, perhaps unseen.
+  void arrives(Span span) {
+    if (auto bytes = flights.land(span)) {
+      copies_[{span.start, span.bytes}] = std::move(*bytes);
+      landed_.insert(span.start);
+    } else if (landed_.erase(span.start) > 0) {
+      store(span);
+    }
   }
 
   void store(Span span) {
-    for (auto copy = first_after(span.start); copy != copies_.end() && copy->first < span.end();
-         ++copy) {
-      auto& [start, bytes] = *copy;
-      const Address end = std::min(span.end(), start + bytes.size());
-      for (Address at = std::max(span.start, start); at < end; ++at)
-        bytes[at - start] = {0, 0, true};
-    }
+    for_copies_in(span, [](Address start, CopiedBytes& bytes, Span part) {
+      std::fill_n(&bytes[part.start - start], part.bytes, CopiedByte{0, 0, true});
+    });
   }
 
   // For each byte, the word of its origin, or 0 if it has a value. Empty if all have values.
   std::vector<std::uint32_t> words_in(Span span) {
     std::vector<std::uint32_t> words;
-    auto checked = copies_.end();
-    bool intact = false;
-    for (Address at = span.start; at < span.end(); ++at) {
-      const auto copy = first_after(at);
-      if (copy == copies_.end() || copy->first > at) continue;
-      const std::uint32_t word = copy->second[at - copy->first].word;
-      if (word == 0) continue;
-      if (std::exchange(checked, copy) != copy) intact = is_intact(copy->first, copy->second);
-      if (!intact) continue;
-      words.resize(span.bytes);
-      words[at - span.start] = word;
-    }
+    for_copies_in(span, [&](Address start, const CopiedBytes& bytes, Span part) {
+      bool checked = false;
+      for (Address at = part.start; at < part.end(); ++at) {
+        if (bytes[at - start].word == 0) continue;
+        // No hook sees a function return, and another put its parameters in the same place.
+        if (!std::exchange(checked, true) && !stand_at(start, bytes)) return;
+        words.resize(span.bytes);
+        words[at - span.start] = bytes[at - start].word;
+      }
+    });
     return words;
   }
 
-  void clear() { copies_.clear(); }
+  void clear() {
+    copies_.clear();
+    landed_.clear();
+    longest_ = 0;
+    flights = {};
+  }
+
+  Flights flights;
+  // Hears of each byte without a value that a copy puts into shared or global memory.
+  std::function<void(Address address, char held)> on_stored;
 
  private:
-  struct Byte {
-    std::uint32_t word;
-    char value;
-    bool overwritten = false;
-  };
-  using Copies = std::map<Address, std::vector<Byte>>;
-
-  // No hook sees a function return, and another put its parameters in the same place.
-  static bool is_intact(Address start, const std::vector<Byte>& bytes) {
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-      if (!bytes[i].overwritten && bytes[i].value != *pointer_to(start + i)) return false;
+  // Calls visit(start, bytes, part) for each copy that shares a part with the span.
+  template <typename Visit>
+  void for_copies_in(Span span, Visit visit) {
+    for (auto copy = copies_.lower_bound({span.start - longest_, 0});
+         copy != copies_.end() && copy->first.first < span.end(); ++copy) {
+      const auto [start, size] = copy->first;
+      const Address begin = std::max(span.start, start), end = std::min(span.end(), start + size);
+      if (begin < end) visit(start, copy->second, Span{begin, end - begin});
     }
-    return true;
   }
 
-  // The first copy that ends after the address.
-  Copies::iterator first_after(Address address) {
-    const auto next = copies_.upper_bound(address);
-    if (next == copies_.begin()) return next;
-    const auto last = std::prev(next);
-    return address - last->first < last->second.size() ? last : next;
-  }
-
-  Copies copies_;
+  // By start and size. They may overlap, as a copy into a member does with one into its struct.
+  std::map<std::pair<Address, std::size_t>, CopiedBytes> copies_;
+  std::set<Address> landed_;
+  std::size_t longest_ = 0;
 };
 
 }  // namespace checker

@@ -3,15 +3,20 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include "findings.hpp"
+#include "access.hpp"
 #include "gaps.hpp"
 
 namespace checker {
+
+// Whether a load of so many bytes only moves those that are unset. A half is a struct too, but it
+// is one number.
+inline bool only_moves(Form form, const Place& place, std::size_t bytes, std::size_t unset) {
+  return (bytes > 4 || unset < bytes) && (form.is_range || place.copies);
+}
 
 class Garbage {
  public:
@@ -34,6 +39,12 @@ class Garbage {
   [[nodiscard]] Origin* origin_of(std::uint32_t word) {
     const std::uint32_t number = (word - first_word) / step;
     return number < origins_.size() && origins_[number].word == word ? &origins_[number] : nullptr;
+  }
+
+  // Null unless the word there is garbage that a copy has brought in this launch.
+  [[nodiscard]] Origin* copied_origin_at(Address address) {
+    Origin* const origin = origin_of(static_cast<std::uint32_t>(value_at({address, 4})));
+    return origin != nullptr && origin->copied ? origin : nullptr;
   }
 
   static char byte_of(std::uint32_t word, Address address) {

@@ -32,6 +32,7 @@ struct Frame {
 struct Thread {
   std::vector<Frame> frames{{Sites::root}};
   Site last_access = Sites::root;
+  Span last_store = {};  // The store of a struct's copy is told before its load.
   Moment paused = 0;
   bool returned = false, yielded = false;
   bool has_locals = false;  // That are watched.
@@ -59,7 +60,6 @@ struct Running {
   unsigned number = 0;  // Of the thread, in its block.
   Thread* thread = nullptr;
   Span stack;
-  Span last_store;  // The store of a struct's copy is told before its load.
 
   const hip_cpu::Launch* launch = nullptr;
   std::uint64_t launch_number = 0, block = 0;

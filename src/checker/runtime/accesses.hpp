@@ -92,7 +92,7 @@ template <Action action>
     if (form.is_volatile_load()) hip_cpu::polled(pointer);
     return;
   }
-  if (form.action == Action::store) run().running.last_store = {address, bytes};
+  if (form.action == Action::store) run().running.thread->last_store = {address, bytes};
   if (!run().running.stack.holds(address)) {
     if (form.manner != Manner::plain || form.is_range || form.action == Action::update) {
       any_access(instruction, address, bytes, form, source);
@@ -110,8 +110,13 @@ inline void watch_copy(Address instruction, void* to, const void* from, std::siz
   const Access source = locate(Sites::root, address_of(from), bytes, reads_range);
   const bool between_regions =
       is_usable(source) && is_usable(locate(Sites::root, address_of(to), bytes, writes_range));
-  watch(instruction, from, bytes, reads_range, between_regions ? &source : nullptr);
-  watch(instruction, to, bytes, writes_range, between_regions ? &source : nullptr);
+  if (between_regions) {
+    watch(instruction, from, bytes, reads_range, &source);
+    watch(instruction, to, bytes, writes_range, &source);
+  } else {  // In the order of a struct's copy.
+    watch(instruction, to, bytes, writes_range);
+    watch(instruction, from, bytes, reads_range);
+  }
 }
 
 [[gnu::cold]] inline void report_misaligned(Address instruction, Address address,

@@ -67,7 +67,7 @@ void kernelcheck_func_exit() {
   Thread& thread = *run().running.thread;
   if (thread.frames.back().loop != 0) kernelcheck::loop_left(0, 0);
   thread.frames.pop_back();
-  if (!thread.has_locals) return;
+  if (!thread.has_locals && !run().context.garbage.travels) return;
   const InMode busy;
   tell_all([](auto& analysis) { analysis.function_returns(); });
 }

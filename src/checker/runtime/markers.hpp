@@ -80,8 +80,16 @@ void fill_after(const volatile void* pad, const char* name) {
   tell_all([&](auto& analysis) { analysis.local_comes(room, name); });
 }
 
+void struct_arrives(const volatile void* start, std::size_t bytes) {
+  if (mode != Mode::kernel || !run().context.garbage.travels) return;
+  const InMode busy;
+  const Span span{address_of(start), bytes};
+  if (run().running.stack.holds(span.start, bytes)) run().context.garbage.gaps.arrives(span);
+}
+
 void declare_local(const volatile void* start, std::size_t bytes, const char* name, Start state,
                    const volatile void* pad, const volatile void* other_pad) {
+  if (state == Start::set) struct_arrives(start, bytes);
   if (mode != Mode::kernel ||
       (pad == nullptr && (state == Start::set || state == Start::constructed)))
     return;

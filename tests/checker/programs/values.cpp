@@ -55,6 +55,146 @@ CASE(narrow_member_is_copied_and_then_set, 1, 256, 0) {
   data[t] += own.w;
 }
 
+CASE(narrow_member_in_the_middle, 1, 1, 0) {
+  uchar4 pixel;
+  pixel.x = pixel.z = pixel.w = 1;
+  if (!bad) pixel.y = 1;
+  const uchar4 copy = pixel;
+  // finds: uninitialised read of a local variable
+  *data = copy.y;
+}
+
+struct Triple {
+  uchar4 first, second, third;
+};
+CASE(copy_into_part_of_a_copy, 1, 1, 0) {
+  __shared__ Triple triple;
+  __shared__ uchar4 red;
+  triple.third.x = red.x = 1;
+  if (!bad) triple.third.w = 1;
+  // finds: uninitialised read of shared memory
+  Triple own = triple;
+  own.second = red;
+  *data = own.second.x + own.third.w;
+}
+
+struct Cell {
+  float heat;
+  unsigned char kind, age;
+};
+__device__ Cell new_cell(bool with_age) {
+  Cell cell;
+  cell.heat = cell.kind = 1;
+  if (with_age) cell.age = 0;
+  return cell;
+}
+
+CASE(narrow_member_is_returned, 1, 1, 0) {
+  const Cell cell = new_cell(!bad);
+  // finds: uninitialised read of a local variable
+  // says: uses 'cell' before it has a value
+  *data = cell.age;
+}
+
+CASE(narrow_member_is_copied_by_memcpy, 1, 1, 0) {
+  const Cell cell = new_cell(!bad);
+  Cell copy;
+  memcpy(&copy, &cell, sizeof cell);
+  // finds: uninitialised read of a local variable
+  *data = copy.age;
+}
+
+__device__ int red_and_alpha(uchar4 red, uchar4 alpha) {
+  // finds: uninitialised read of a local variable
+  return red.x + alpha.w;
+}
+CASE(narrow_member_is_passed, 1, 1, 0) {
+  uchar4 bare;
+  bare.x = bare.y = bare.z = 1;
+  uchar4 opaque = bare;
+  opaque.w = 255;  // The byte that the checker has put into `bare`.
+  *data = red_and_alpha(bare, opaque);
+  *data += red_and_alpha(opaque, bad ? bare : opaque);
+}
+
+CASE(narrow_member_is_stored_in_a_tile, 2, 32, 0) {
+  __shared__ Cell first[32], second[32];
+  first[t] = new_cell(false);
+  second[t] = first[t];
+  if (!bad) second[t].age = 1;
+  __syncthreads();
+  // finds: uninitialised read of shared memory
+  // says: uses a member that has no value
+  // says: remedy: give every member a value
+  data[i] = second[31 - t].age;
+}
+
+__global__ void store_cells(Cell* cells, bool with_age) {
+  cells[threadIdx.x] = new_cell(with_age);
+}
+__global__ void read_ages(int* out, const Cell* cells) {
+  // finds: uninitialised read of global memory
+  // says: its struct is copied there with that member unset
+  const Cell cell = cells[threadIdx.x];
+  out[threadIdx.x] = cell.age;
+}
+HOST_CASE(narrow_member_outlasts_its_launch) {
+  Cell* const cells = unwritten<Cell>();
+  hipLaunchKernelGGL(store_cells, 1, 32, 0, nullptr, cells, !bad);
+  hipLaunchKernelGGL(read_ages, 1, 32, 0, nullptr, zeros(), cells);
+}
+
+template <typename Value, typename Index>
+struct Best {
+  Value value;
+  Index index;
+};
+template <typename Entry>
+__device__ Entry larger(Entry a, Entry b) {
+  return a.value > b.value ? a : b;
+}
+template <typename Entry>
+__device__ int index_of_largest(int t) {
+  __shared__ Entry tile[32];
+  tile[t].value = tile[t].index = t;
+  for (int half = 16; half > 0; half /= 2) {
+    __syncthreads();
+    if (t < half) tile[t] = larger(tile[t], tile[t + half]);
+  }
+  __syncthreads();
+  return tile[0].index;
+}
+CASE(padding_is_returned, 1, 32, 0) {
+  data[t] = index_of_largest<Best<double, int>>(t) + index_of_largest<Best<short, long long>>(t) +
+            index_of_largest<Best<double, unsigned char>>(t);
+}
+
+__device__ float4 only_x() {
+  float4 vector;
+  vector.x = 1;
+  return vector;
+}
+CASE(partly_set_vector_is_returned, 1, 1, 0) {
+  const float4 vector = only_x();
+  // finds: uninitialised read of a local variable
+  *data = (bad ? vector.w : vector.x) > 0 ? 1 : 0;
+}
+
+struct Mass {
+  double grams;
+};
+__device__ double doubled(const Mass& mass) {
+  Mass copy;
+  copy = mass;
+  // finds: uninitialised read of a local variable
+  return copy.grams * 2;
+}
+CASE(only_member_is_used_in_a_return, 1, 1, 0) {
+  Mass mass;
+  if (!bad) mass.grams = 1;
+  *data = doubled(mass) > 0 ? 1 : 0;
+}
+
 CASE(wide_load_of_a_ragged_tail, 1, 1, 0) {
   alignas(16) __shared__ char text[16];
   for (int at = 0; at < (bad ? 15 : 16); ++at) text[at] = 1;

@@ -52,10 +52,14 @@ struct Placement {
   void* start;
 };
 
+void struct_arrives(const volatile void* start, std::size_t bytes);
+
 // g++ calls hooks only for a variable whose address is taken. This takes a struct's, since a copy
-// may have brought unset members into it.
+// or a call may have brought unset members into it.
 template <typename T, std::enable_if_t<std::is_class_v<T> || std::is_union_v<T>, int> = 0>
-[[gnu::always_inline]] constexpr void expose(const volatile T& /*variable*/) {}
+[[gnu::always_inline]] constexpr void expose(const volatile T& variable) {
+  if (!__builtin_is_constant_evaluated()) struct_arrives(__builtin_addressof(variable), sizeof(T));
+}
 template <typename T, std::enable_if_t<!std::is_class_v<T> && !std::is_union_v<T>, int> = 0>
 [[gnu::always_inline]] constexpr void expose(T /*value*/) {}
 
