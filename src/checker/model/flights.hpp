@@ -78,7 +78,8 @@ class Flights {
 
   std::vector<Flight>::iterator newest_like(Span span) {
     const auto found = std::find_if(all_.rbegin(), all_.rend(), [&](const Flight& flight) {
-      return flight.bytes.size() == span.bytes && stand_at(span.start, flight.bytes);
+      // g++ may leave the padding at a struct's end out of a copy.
+      return flight.bytes.size() <= span.bytes && stand_at(span.start, flight.bytes);
     });
     return found == all_.rend() ? all_.end() : std::prev(found.base());
   }

@@ -39,7 +39,7 @@ class Gaps {
   // A parameter or a variable has got its first value, perhaps unseen.
   void arrives(Span span) {
     if (auto bytes = flights.land(span)) {
-      copies_[{span.start, span.bytes}] = std::move(*bytes);
+      copies_[{span.start, bytes->size()}] = *bytes;
       landed_.insert(span.start);
     } else if (landed_.erase(span.start) > 0) {
       store(span);

@@ -54,6 +54,7 @@ class Locals {
   // Returns the marks that a label further down must repeat, in case a jump has passed these.
   std::string mark() {
     std::string again;
+    if (in_block_ && specifiers_.deduced && specifiers_.automatic) name_whole_of_binding();
     // In a * b; the name may be an object's. Then this does not compile, and the marks are dropped.
     if (all_.size() == 1 && in_block_ && !specifiers_.builtin && !all_[0].initialised() &&
         t.is(all_[0].name - 1, {"*", ">"}) && after_name(t, start_) == specifiers_.end) {
@@ -136,6 +137,18 @@ class Locals {
            ", ::kernelcheck::Start::" + state_and_pads + ")";
   }
 
+  // In auto [a, b] = f(); the struct has no name by which to expose it. This gives it one.
+  void name_whole_of_binding() {
+    Index open = specifiers_.end;
+    while (t.is(open, {"&", "&&"})) ++open;
+    if (!t.is(open, "[")) return;
+    const std::string whole = "kernelcheck_whole_" + std::to_string(start_);
+    t[next_semicolon(t, open)].after += "::kernelcheck::expose(" + whole + "); auto& " +
+                                        t.spelled(open, t.partner(open)) + " = " + whole + ";";
+    t.erase(open, t.partner(open));
+    t[open].replacement = " " + whole;
+  }
+
   // As in: int i = i + 1;
   void mark_use_in_initialiser(const Declarator& one) {
     const std::string name(t.text(one.name));
@@ -167,13 +180,23 @@ class Locals {
   bool pads_need_values_;
 };
 
-// A struct that is passed by value may bring unset members along.
+// A struct that is passed by value may bring unset members along. Its scope opens after `opening`.
+inline void mark_parameter(Tokens& t, const Parameter& one, Index opening) {
+  if (!one.named || one.builtin || one.indirect || one.array || one.pack) return;
+  t[opening].after += "::kernelcheck::expose(" + std::string(t.text(one.name)) + ");";
+  if (t.any(one.start, one.name, {"const"})) expose_members(t, one.name, opening + 1);
+}
+
 inline void mark_parameters(Tokens& t, Index open, Index body) {
-  for (const Parameter& one : parse_parameters(t, open)) {
-    if (!one.named || one.builtin || one.indirect || one.array || one.pack) continue;
-    t[body].after += "::kernelcheck::expose(" + std::string(t.text(one.name)) + ");";
-    if (t.any(one.start, one.name, {"const"})) expose_members(t, one.name, body + 1);
-  }
+  for (const Parameter& one : parse_parameters(t, open)) mark_parameter(t, one, body);
+}
+
+// The variable of a range-based for is like a parameter of each round.
+inline void mark_range_variable(Tokens& t, Index open) {
+  const std::vector<Parameter> all = parse_parameters(t, open);
+  if (all.empty() || !t.is(all[0].rest, ":")) return;
+  const Index close = t.partner(open);
+  mark_parameter(t, all[0], t.is(close + 1, "{") ? close + 1 : close);
 }
 
 }  // namespace rewriter

@@ -98,6 +98,7 @@ class Statements {
     const Index body = is_do ? keyword + 1 : t.next(keyword + 1);
     t[keyword].before += "{";
     t[body - 1].after += "{" + call("round_begins", keyword);
+    if (t.is(keyword, "for")) mark_range_variable(t, keyword + 1);
     ++depth_;
     Index end = statement(body);
     --depth_;

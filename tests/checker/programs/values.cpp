@@ -96,6 +96,34 @@ CASE(narrow_member_is_returned, 1, 1, 0) {
   *data = cell.age;
 }
 
+CASE(member_is_bound_to_a_name, 1, 1, 0) {
+  // finds: uninitialised read of a local variable
+  const auto [heat, kind, age] = new_cell(!bad);
+  *data = heat > 0 ? age : kind;
+}
+
+CASE(member_of_a_loops_copy, 1, 1, 0) {
+  Cell cells[2];
+  cells[0] = new_cell(true);
+  cells[1] = new_cell(!bad);
+  // finds: uninitialised read of a local variable
+  for (const Cell cell : cells) *data += cell.age;
+}
+
+struct Counter {
+  double total = 0, largest = 0;
+  unsigned char flags;
+};
+__device__ int flags_of(Counter counter) {
+  // finds: uninitialised read of a local variable
+  return counter.flags;
+}
+CASE(class_with_defaults_is_passed, 1, 1, 0) {
+  Counter counter;
+  if (!bad) counter.flags = 0;
+  *data = flags_of(counter);
+}
+
 CASE(narrow_member_is_copied_by_memcpy, 1, 1, 0) {
   const Cell cell = new_cell(!bad);
   Cell copy;
