@@ -76,7 +76,7 @@ class GarbageUses : Analysis {
 
   void follow_flights(Site site, Span bytes, Form form) {
     Gaps& gaps = context.garbage.gaps;
-    if (!form.is_range && !sites.place(site).copies) {
+    if (!form.copies_at(sites.place(site))) {
       gaps.flights.end_those_of(*running.thread);
     } else if (form.action == Action::load && gaps.flights.is_result(bytes)) {
       gaps.arrives(bytes);  // It is copied onward without ever having a name.

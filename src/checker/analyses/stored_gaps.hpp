@@ -11,12 +11,8 @@ namespace checker {
 class StoredGaps : public Analysis {
  public:
   explicit StoredGaps(Context& shared) : Analysis(shared) {
-    context.garbage.gaps.on_stored = [this](Address address, char value) {
-      const Region* const region = context.regions.around(address);
-      if (region == nullptr || !region->usable.holds(address)) return;
-      any_ = true;
-      notes_.of(*region).gaps[address - region->span.start] = {
-          running.thread->last_access & 0xFF'FFFF, static_cast<std::uint8_t>(value)};
+    context.garbage.gaps.on_stored = [this](Address to, const CopiedBytes& bytes) {
+      note(to, bytes);
     };
   }
 
@@ -43,6 +39,17 @@ class StoredGaps : public Analysis {
     Zeros<Gap> gaps;
   };
 
+  void note(Address to, const CopiedBytes& bytes) {
+    const Region* const region = context.regions.around(to);
+    if (region == nullptr || !region->usable.holds(to, bytes.size())) return;
+    any_ = true;
+    Gap* const gaps = &notes_.of(*region).gaps[to - region->span.start];
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+      if (bytes[i].word == 0) continue;
+      gaps[i] = {running.thread->last_access & 0xFF'FFFF, static_cast<std::uint8_t>(bytes[i].held)};
+    }
+  }
+
   [[nodiscard]] Gap* gaps_in(const Access& access) const {
     const Notes* const notes = notes_.find(*access.region);
     const bool inside = access.region->usable.holds(access.address, access.bytes);
@@ -50,9 +57,7 @@ class StoredGaps : public Analysis {
   }
 
   [[gnu::noinline]] void follow(Access access) {
-    const bool reads = access.reads() && access.atomic != hip_cpu::AtomicKind::exchange;
-    Gap* const gaps = gaps_in(access);
-    if (gaps != nullptr && reads && access.source == nullptr) judge(access, gaps);
+    if (access.needs_a_value() && access.source == nullptr) judge(access);
     if (access.action != Action::load) write(access);
   }
 
@@ -67,7 +72,9 @@ class StoredGaps : public Analysis {
     }
   }
 
-  void judge(const Access& access, Gap* gaps) {
+  void judge(const Access& access) {
+    Gap* const gaps = gaps_in(access);
+    if (gaps == nullptr) return;
     Site copy = 0;
     std::size_t unset = 0;
     Garbage::Origin* named = nullptr;
@@ -82,23 +89,22 @@ class StoredGaps : public Analysis {
     }
     if (unset == 0) return;
     if (only_moves(access, sites.place(access.site), access.bytes, unset)) {
-      context.garbage.carry(running, named != nullptr ? *named : refill(access, gaps, copy),
-                            access.span(),
-                            [&](Address at) { return gaps[at - access.address].copy != 0; });
+      carry(access, gaps, copy, named);
     } else if (unset == access.bytes && named == nullptr) {  // GarbageUses reports named words.
       context.report(finding_for(access, copy));
     }
   }
 
-  Garbage::Origin& refill(const Access& access, Gap* gaps, Site copy) {
-    Garbage::Origin& origin = context.garbage.origin(access.site);
-    if (!origin.read) origin.read = finding_for(access, copy);
-    for (std::size_t i = 0; i < access.bytes; ++i) {
-      if (gaps[i].copy == 0) continue;
-      *pointer_to(access.address + i) = Garbage::byte_of(origin.word, access.address + i);
-      gaps[i].held = *pointer_to<std::uint8_t>(access.address + i);
+  // Gaps that hold no origin's word are filled with one.
+  void carry(const Access& access, Gap* gaps, Site copy, Garbage::Origin* origin) {
+    const auto unset = [&](Address at) { return gaps[at - access.address].copy != 0; };
+    if (origin == nullptr) {
+      origin = &context.garbage.fill(access, unset, [&] { return finding_for(access, copy); });
+      for (Address at = access.address; at < access.span().end(); ++at) {
+        if (unset(at)) gaps[at - access.address].held = *pointer_to<std::uint8_t>(at);
+      }
     }
-    return origin;
+    context.garbage.carry(running, *origin, access.span(), unset);
   }
 
   [[gnu::cold]] Finding finding_for(const Access& access, Site copy) {

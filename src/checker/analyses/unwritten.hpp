@@ -79,8 +79,9 @@ class Unwritten : public Analysis {
       written.block = block_;
       written.clear(access.region->usable.bytes);
     }
-    const bool reads = access.reads() && access.atomic != hip_cpu::AtomicKind::exchange;
-    if (reads && !written.has_all(access.offset(), access.bytes)) judge(access, written);
+    if (access.needs_a_value() && !written.has_all(access.offset(), access.bytes)) {
+      judge(access, written);
+    }
     if (access.action != Action::load) write(access, written);
   }
 
@@ -136,7 +137,7 @@ class Unwritten : public Analysis {
     auto& reads = access.region->shared() ? shared_reads_ : global_reads_;
     if (reads.count(access.site) > 0 || written_unseen(access, written)) return;
     const bool partly = written.count(access.offset(), access.bytes) > 0;
-    if (partly && (access.is_range || sites.place(access.site).copies)) {
+    if (partly && access.copies_at(sites.place(access.site))) {
       if (access.source == nullptr) carry(access, written);
     } else {
       reads[access.site] = finding_for(access, partly);
@@ -145,12 +146,9 @@ class Unwritten : public Analysis {
 
   // A copy needs no value in its padding, nor in a member that nobody goes on to use.
   void carry(const Access& access, const ByteSet& written) {
-    Garbage::Origin& origin = context.garbage.origin(access.site);
-    if (!origin.read) origin.read = finding_for(access, true);
     const auto unset = [&](Address at) { return !written.has(at - access.region->span.start); };
-    for (Address at = access.address; at < access.span().end(); ++at) {
-      if (unset(at)) *pointer_to(at) = Garbage::byte_of(origin.word, at);
-    }
+    Garbage::Origin& origin =
+        context.garbage.fill(access, unset, [&] { return finding_for(access, true); });
     context.garbage.carry(running, origin, access.span(), unset);
   }
 

@@ -27,6 +27,10 @@ struct alignas(8) Form {
   [[nodiscard]] bool reads() const {
     return action != Action::store && atomic != hip_cpu::AtomicKind::store;
   }
+  [[nodiscard]] bool needs_a_value() const {
+    return reads() && atomic != hip_cpu::AtomicKind::exchange;
+  }
+  [[nodiscard]] bool copies_at(const Place& place) const { return is_range || place.copies; }
 };
 
 inline const char* verb_for(Action action) {

@@ -21,16 +21,11 @@ class Gaps {
   void copy(const Running& running, Span from, WordOf word_of) {
     const Span to = running.thread->last_store;
     if (to.bytes != from.bytes) return;
-    if (!running.stack.holds(to.start)) {
-      for (Address at = from.start; at < from.end(); ++at) {
-        if (word_of(at) != 0) on_stored(to.start + (at - from.start), *pointer_to(at));
-      }
-      return;
-    }
-    CopiedBytes bytes;
+    CopiedBytes bytes(from.bytes);
     for (Address at = from.start; at < from.end(); ++at) {
-      bytes.push_back({word_of(at), *pointer_to(at)});
+      bytes[at - from.start] = {word_of(at), *pointer_to(at)};
     }
+    if (!running.stack.holds(to.start)) return on_stored(to.start, bytes);
     copies_[{to.start, to.bytes}] = bytes;
     longest_ = std::max(longest_, to.bytes);
     flights.begin(*running.thread, std::move(bytes), to.start == from.start);
@@ -76,8 +71,8 @@ class Gaps {
   }
 
   Flights flights;
-  // Hears of each byte without a value that a copy puts into shared or global memory.
-  std::function<void(Address address, char held)> on_stored;
+  // Hears of each partly unset copy into shared or global memory.
+  std::function<void(Address to, const CopiedBytes& bytes)> on_stored;
 
  private:
   // Calls visit(start, bytes, part) for each copy that shares a part with the span.

@@ -15,7 +15,7 @@ namespace checker {
 // Whether a load of so many bytes only moves those that are unset. A half is a struct too, but it
 // is one number.
 inline bool only_moves(Form form, const Place& place, std::size_t bytes, std::size_t unset) {
-  return (bytes > 4 || unset < bytes) && (form.is_range || place.copies);
+  return (bytes > 4 || unset < bytes) && form.copies_at(place);
 }
 
 class Garbage {
@@ -49,6 +49,17 @@ class Garbage {
 
   static char byte_of(std::uint32_t word, Address address) {
     return static_cast<char>(word >> address % 4 * 8);
+  }
+
+  // Makes a copy out of shared or global memory the origin of its bytes that are `unset`.
+  template <typename Unset, typename Describe>
+  Origin& fill(const Access& copy, Unset unset, Describe describe) {
+    Origin& filled = origin(copy.site);
+    if (!filled.read) filled.read = describe();
+    for (Address at = copy.address; at < copy.span().end(); ++at) {
+      if (unset(at)) *pointer_to(at) = byte_of(filled.word, at);
+    }
+    return filled;
   }
 
   // A copy takes along those bytes of `from` whose addresses are `unset`.
