@@ -10,7 +10,8 @@ make time      time exercise N on a GPU, whether or not it passes
 make grade     judge every file in DIR as exercise N, and print CSV
 make check     run the sample under the checker (no GPU needed)
 make bench     time the library beside a copy (needs a GPU)
-make test      build and run the tests (needs CMake)
+make setup     install what the checker, the course and the tests need
+make test      build and run the tests
 make clean     remove what make built; your exercises stay
 
 ARGS=...                 arguments for the program that runs; try ARGS=--help
@@ -59,9 +60,11 @@ WITH_ARGS := $(SPLIT_ARGS) true 2>/dev/null || { echo "error: ARGS has an unmatc
 
 # Some shells export an ARCH of their own, such as x86_64.
 MODEL := $(if $(filter environment,$(origin ARCH)),$(filter sm_% gfx%,$(ARCH)),$(filter-out native,$(ARCH)))
-KERNELCHECK := bash src/checker/driver/kernelcheck $(addprefix --arch ,$(MODEL))
+# With these folders, an edited copy of the sample or of a mistake builds anywhere.
+export COURSE_FOLDERS := -idirafter src -idirafter src/support -idirafter src/mistakes
+KERNELCHECK := bash src/checker/driver/kernelcheck $(COURSE_FOLDERS) $(addprefix --arch ,$(MODEL))
 
-.PHONY: run first lessons exercise watch hint time grade check bench test clean help FORCE
+.PHONY: run first lessons exercise watch hint time grade check bench setup test clean help FORCE
 
 exe: src/main.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) $< -o $@
@@ -107,8 +110,14 @@ check:
 	$(WITH_ARGS) $(KERNELCHECK) $(if $(filter-out 0,$(BANKS)),--banks) $(if $(filter-out 0,$(QUICK)),--quick) \
 	  $${PICTURE:+"--picture=$$PICTURE"} "$$file" --
 
-test:
-	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later." >&2; exit 1; }
+# Where make setup has used conda-forge, CMake is there too.
+setup test: PATH := $(PATH):$(or $(XDG_DATA_HOME),$(HOME)/.local/share)/kernelcheck/llvm/bin
+
+setup:
+	@bash src/checker/driver/setup.sh
+
+test: | $(filter setup,$(MAKECMDGOALS))
+	@command -v cmake >/dev/null || { echo "make test needs CMake 3.24 or later: run make setup." >&2; exit 1; }
 	cmake -S . -B $(BUILD)/$(PLATFORM) -DDYNAMIC_SHARED_PLATFORM=$(PLATFORM) '-DDYNAMIC_SHARED_ARCH=$(ARCH)'
 	MAKEFLAGS= MAKELEVEL= cmake --build $(BUILD)/$(PLATFORM) --parallel $$(nproc)
 	@$(WITH_ARGS) ctest --test-dir $(BUILD)/$(PLATFORM) --output-on-failure --parallel $$(nproc)

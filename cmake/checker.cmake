@@ -1,11 +1,9 @@
-# Installs kernelcheck and kernelcheck-cc. They are scripts and sources: on first use they build the
-# checker, with the g++ that will build the user's programs.
+# Installs kernelcheck and kernelcheck-cc. They are two scripts and the sources: on first use they
+# build the checker, with the Clang that will build the user's programs.
 include(GNUInstallDirs)
 
 set(checker_dir "${CMAKE_INSTALL_DATADIR}/kernelcheck")
-install(DIRECTORY src/checker src/platform src/dynamic_shared src/support
-        DESTINATION "${checker_dir}" USE_SOURCE_PERMISSIONS)
-install(FILES src/mistakes/harness.hpp DESTINATION "${checker_dir}/mistakes")
+install(DIRECTORY src/checker src/platform DESTINATION "${checker_dir}" USE_SOURCE_PERMISSIONS)
 
 # Relative links, so that the prefix may move.
 foreach(command kernelcheck kernelcheck-cc)

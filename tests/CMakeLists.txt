@@ -40,6 +40,17 @@ function(add_program_tests name)
   discover_tests(${name} program_tests)
 endfunction()
 
+# The checker's tests need Clang, and so do those of the judge. The rest run without.
+execute_process(COMMAND bash "${PROJECT_SOURCE_DIR}/src/checker/driver/find_llvm.sh"
+  OUTPUT_VARIABLE llvm_dir ERROR_VARIABLE no_llvm OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_STRIP_TRAILING_WHITESPACE)
+set(last_words "")
+if(NOT llvm_dir AND "$ENV{CI}")
+  message(FATAL_ERROR "${no_llvm}")
+elseif(NOT llvm_dir)
+  set(last_words "echo \"The checker's tests were left out, because ${no_llvm}.\"")
+endif()
+file(WRITE "${PROJECT_BINARY_DIR}/CTestCustom.cmake" "set(CTEST_CUSTOM_POST_TEST [[${last_words}]])\n")
+
 foreach(part sample course library checker platform build)
   add_subdirectory(${part})
 endforeach()

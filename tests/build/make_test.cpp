@@ -54,8 +54,6 @@ TEST_F(Make, ArgumentsAndFileNamesStayText) {
   const Outcome outcome =
       make("run PLATFORM=cpu CXX=compiler " + quote("ARGS='a b' $(shell touch x) `y`;*"));
   EXPECT_CONTAINS(outcome.out, "[a b][$(shell][touch][x)][`y`;*]");
-  EXPECT_CONTAINS(make("check " + quote("FILE=$(shell touch x) it's.cpp")).err,
-                  "'$(shell touch x) it's.cpp' is not a file");
   EXPECT_FALSE(fs::exists(folder.path / "x"));
 
   const Outcome unmatched = make("run PLATFORM=cpu CXX=compiler " + quote("ARGS=3 '5"));
@@ -64,41 +62,31 @@ TEST_F(Make, ArgumentsAndFileNamesStayText) {
   EXPECT_FALSE(contains(unmatched.out, "[3]"));
 }
 
-TEST_F(Make, CheckTakesAFileArgumentsAndInput) {
-  const fs::path file = folder.write(
-      "my program.cpp", "int main(int, char** argv) { printf(\"%s %c\", argv[1], getchar()); }");
-  const Outcome outcome = shell("echo y | make check ARGS=x FILE=" + quote(file));
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_CONTAINS(outcome.out, "x y");
-}
-
 TEST_F(Make, CheckPassesOnBanksAndArch) {
-  static_cast<void>(folder.write("src/checker/driver/kernelcheck", "echo \"[$*]\""));
+  static_cast<void>(folder.write("src/checker/driver/kernelcheck", R"(shift 6; echo "[$*]")"));
   EXPECT_EQ(make("check BANKS=0").out, "[src/main.cpp --]\n");
   EXPECT_EQ(make("check BANKS=1 ARCH=gfx942 FILE=-a ARGS=b").out,
             "[--arch gfx942 --banks ./-a -- b]\n");
   EXPECT_EQ(shell("ARCH=x86_64 make check").out, "[src/main.cpp --]\n");
 }
 
-TEST_F(Make, CheckBuildsProgramsThatUseTheReleasedHeaders) {
-  const TemporaryFolder elsewhere;
-  const fs::path file = elsewhere.write("old.cpp", R"(
-#include "command_line.hpp"
-#include "csv.hpp"
-#include "harness.hpp"
-#include "kernel.hpp"
-#include "memory_budget.hpp"
-#include "patch.hpp"
-#include "print.hpp"
-int main() {
-  print_launch({40, 40}, padded_tile(default_tile_side));
-  return try_transpose(40, [](float* out, const float* in) {
-    launch_transpose(current_device(), out, in, {40, 40}, padded_tile(16));
-  });
-})");
-  const Outcome outcome = make("check FILE=" + quote(file));
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_CONTAINS(outcome.out, "16640 bytes per block\nPASSED");
+TEST_F(Make, WhatNeedsClangNamesMakeSetup) {
+  for (const char* target : {"check", "exercise"}) {
+    const Outcome outcome =
+        shell(std::string("KERNELCHECK_LLVM=/none make -s PLATFORM=cpu ") + target);
+    EXPECT_NE(outcome.status, 0);
+    EXPECT_CONTAINS(lines_of(outcome.err).at(0), "run make setup");
+  }
+}
+
+TEST_F(Make, WithoutClangTheOtherTestsRunAndCiFails) {
+  const std::string configure =
+      "KERNELCHECK_LLVM=/none cmake -S . -B build -DDYNAMIC_SHARED_PLATFORM=cpu";
+  fs::copy(source_dir / "tests", folder.path / "tests", fs::copy_options::recursive);
+  const Outcome outcome = shell("CI= " + configure + " && ctest --test-dir build -R none");
+  EXPECT_CONTAINS(outcome.out,
+                  "The checker's tests were left out, because the checker needs Clang");
+  EXPECT_NE(shell("CI=true " + configure).status, 0);
 }
 
 }  // namespace

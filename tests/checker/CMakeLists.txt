@@ -1,15 +1,19 @@
-add_program_tests(checker_tests command_test.cpp counts_test.cpp findings_test.cpp property_test.cpp
-  quick_test.cpp respelling_test.cpp sound_test.cpp targets_test.cpp workflow_test.cpp)
+if(NOT llvm_dir)
+  return()
+endif()
+
+add_program_tests(checker_tests command_test.cpp counts_test.cpp findings_test.cpp make_check_test.cpp
+  property_test.cpp quick_test.cpp respelling_test.cpp sound_test.cpp targets_test.cpp workflow_test.cpp)
+target_compile_options(checker_tests PRIVATE "SHELL:-idirafter \"${llvm_dir}/include\"")  # For nlohmann-json.
 target_compile_definitions(checker_tests PRIVATE VERSION="${PROJECT_VERSION}")
 
 # The checker's own code, in the test's process, where sanitizers can watch it. hipcc would put
 # ROCm's runtime beside the cpu platform's.
 if(NOT DYNAMIC_SHARED_PLATFORM STREQUAL "amd")
-  add_executable(checker_unit_tests units/analyses_test.cpp units/rewriter_test.cpp)
+  add_executable(checker_unit_tests units/analyses_test.cpp)
   target_include_directories(checker_unit_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
   target_include_directories(checker_unit_tests SYSTEM PRIVATE
     "${PROJECT_SOURCE_DIR}/src/platform/cpu" "${PROJECT_SOURCE_DIR}/src/checker/include")
-  target_link_libraries(checker_unit_tests PRIVATE ${CMAKE_DL_LIBS})
   set_up_program_tests(checker_unit_tests)
   discover_tests(checker_unit_tests program_tests)
 endif()

@@ -7,7 +7,15 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json.hpp>
+
 #include "shell.hpp"
+
+using Json = nlohmann::json;
+
+inline Json json_in(const fs::path& file) {
+  return Json::parse(read_file(file));
+}
 
 inline const std::string kernelcheck = "CHECKER_BUILD_DIR=" + quote(binary_dir / "checker") +
                                        " bash " +

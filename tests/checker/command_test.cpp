@@ -82,14 +82,6 @@ TEST(CheckerCommand, BuildsSeveralFilesWithACompilersOptions) {
   EXPECT_CONTAINS(outcome.err, "main.cpp:4: error: API call misused");
 }
 
-#ifdef __x86_64__
-// Ubuntu's g++ has these by default.
-TEST(CheckerCommand, TakesAHardenedCompilersAssembly) {
-  const Outcome outcome = check_text(racy, "-fcf-protection -fstack-protector-strong");
-  EXPECT_CONTAINS(outcome.err, "my program.cpp:4: error: race on shared memory");
-}
-#endif
-
 TEST(CheckerCommand, GivesTheSameFindingsHoweverTheFileIsSaved) {
   std::string windows = "\xEF\xBB\xBF";
   for (const char c : racy) windows += c == '\n' ? "\r\n" : std::string(1, c);
@@ -105,13 +97,12 @@ TEST(CheckerCommand, NamesStayTextInJsonAndPictures) {
   const TemporaryFolder folder;
   const fs::path file = folder.write("<a>&\"\\\t\n$(x)\xC3\xA9\xFF.cpp", racy);
   EXPECT_EQ(check("--json out.json --picture=out.svg " + quote(file), folder.path).status, 1);
-  const std::string json = read_file(folder.path / "out.json");
-  EXPECT_CONTAINS(json,
-                  R"({"kind": "race on shared memory", "file": "<a>&\u0022\u005c\u0009\u000a$(x))"
-                  "\xC3\xA9\xEF\xBF\xBD.cpp\", \"line\": 4, ");
-  EXPECT_CONTAINS(
-      json,
-      R"("space": "shared", "access": "store", "bytes": 4, "unit": "pass", "cost": 32, "best": 1)");
+  const Json json = json_in(folder.path / "out.json");
+  EXPECT_EQ(json["findings"][0]["file"], "<a>&\"\\\t\n$(x)\xC3\xA9\xEF\xBF\xBD.cpp");
+  EXPECT_EQ(json["findings"][0]["kind"], "race on shared memory");
+  EXPECT_EQ(json["findings"][0]["line"], 4);
+  EXPECT_EQ(json["counts"][0]["cost"], 32);
+  EXPECT_EQ(json["counts"][0]["best"], 1);
   const std::string picture = read_file(folder.path / "out.svg");
   EXPECT_CONTAINS(picture, ">&lt;a&gt;&amp;\"\\");
   EXPECT_CONTAINS(picture, ">shared store, 4 bytes, 32 passes per warp (best 1)<");
@@ -141,9 +132,8 @@ TEST(CheckerCommand, ACompileErrorShowsTheUsersLine) {
   const Outcome outcome =
       check_text("__global__ void k(int*) {}\nint main() {\n  k<<<1, 1>>>(1.5);\n}");
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_EQ(outcome.err,
-            "my program.cpp:3: error: cannot convert 'double' to 'int*'\n"
-            "  k<<<1, 1>>>(1.5);\n");
+  EXPECT_CONTAINS(outcome.err, "my program.cpp:3:3: error: no matching function for call to 'k'\n");
+  EXPECT_CONTAINS(outcome.err, "  k<<<1, 1>>>(1.5);\n");
 }
 
 TEST(CheckerCommand, RefusesByNameWhatIsOutOfScope) {
@@ -153,6 +143,7 @@ TEST(CheckerCommand, RefusesByNameWhatIsOutOfScope) {
       {"__global__ void k(cudaTextureObject_t t) {}", "textures"},
       {"#include <hip/texture_types.h>", "textures"},
       {"int main() { cudaGraph_t graph; }", "graphs"},
+      {"__global__ void k() { __builtin_amdgcn_s_barrier(); }", "AMD's compiler builtins"},
       {"#include <mma.h>", "tensor cores (<mma.h>)"},
       {"int main() { cudaDeviceEnablePeerAccess(1, 0); }", "several GPUs"},
       {"#include <cublas_v2.h>", "vendor libraries (<cublas_v2.h>)"}};
@@ -172,10 +163,35 @@ TEST(CheckerCommand, AProgramThatFailsByItselfExitsWith3) {
   EXPECT_CONTAINS(crashed.err, "my program.cpp:2: the program crashed in host code");
 }
 
-TEST(CheckerCommand, AKernelCalledAsAFunctionIsAFinding) {
-  const Outcome outcome = check_text("__global__ void k() {}\nint main() {\n  k();\n}");
+TEST(CheckerCommand, AKernelCalledThroughAPointerIsAFinding) {
+  const Outcome outcome = check_text("__global__ void k() {}\nint main() {\n  auto f = k; f();\n}");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_CONTAINS(outcome.err, "my program.cpp:3: error: kernel called without a launch");
+}
+
+TEST(CheckerCommand, NeitherAFoldersNameNorAnEndingsCaseMatters) {
+  const TemporaryFolder folder;
+  fs::create_directories(folder.path / "include/c++");
+  const fs::path calls_host =
+      folder.write("include/c++/a.cu", "int f() { return 1; }\n__global__ void k() { f(); }");
+  EXPECT_CONTAINS(check(quote(calls_host)).err, "a.cu:2:23: error: ");
+  expect_clean(check_text("int main() { return cudaDeviceSynchronize(); }", "", "KERNEL.CU"));
+}
+
+TEST(CheckerCommand, ATemporaryFolderThatCannotBeWrittenIsNamed) {
+  const Outcome outcome = run("TMPDIR=/none " + kernelcheck + "src/main.cpp");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_CONTAINS(outcome.err, "cannot write in '/none'");
+}
+
+// The signal goes to the whole group, as a terminal's does.
+TEST(CheckerCommand, CtrlCEndsTheFirstBuildAndLeavesNothing) {
+  const TemporaryFolder folder;
+  const Outcome outcome = run("CHECKER_BUILD_DIR=cache timeout --preserve-status -s INT 1 bash " +
+                                  quote(source_dir / "src/checker/driver/kernelcheck") + " a.cu",
+                              folder.path);
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_TRUE(fs::is_empty(folder.path / "cache"));
 }
 
 TEST(CheckerCommand, TheTimeLimitAndCtrlCSayWhereTheProgramWas) {
@@ -214,14 +230,13 @@ TEST(CheckerCommand, WorksFromAMovedPrefix) {
 }
 
 TEST(CheckerCommand, EachLayerIncludesOnlyThoseAboveIt) {
-  const std::pair<std::string, std::string> layers[] = {{"model", "model"},
-                                                        {"analyses", "model"},
-                                                        {"report", "model|analyses"},
-                                                        {"runtime", "model|analyses|report"},
-                                                        {"rewrite", "rewrite"}};
+  const std::pair<std::string, std::string> layers[] = {
+      {"model", "model"},           {"analyses", "model"},
+      {"report", "model|analyses"}, {"runtime", "model|analyses|report"},
+      {"lower", "runtime"},         {"driver", "runtime|lower"}};
   for (const auto& [layer, above] : layers) {
-    const std::string includes = R"(grep -h '^#include "\.\./' src/checker/)" + layer;
-    const std::string others = R"(/* | grep -vE '\./()" + above + ")/'";
+    const std::string includes = R"(grep -rh '^#include "\.\./' src/checker/)" + layer;
+    const std::string others = R"( | grep -vE '\./()" + above + ")/'";
     EXPECT_EQ(run(includes + others).out, "") << layer;
   }
   EXPECT_CONTAINS(run("grep -h '^#include' src/checker/analyses/*").out, "../model/");

@@ -1,35 +1,9 @@
 // --quick finds what a full check finds, and nothing that it left out causes a finding.
 #include <string>
-#include <vector>
 
 #include "built_program.hpp"
 
 namespace {
-
-std::vector<std::string> programs_with_cases() {
-  std::vector<std::string> names;
-  for (const auto& entry : fs::directory_iterator(source_dir / "tests/checker/programs")) {
-    if (entry.path().extension() == ".cpp" && contains(read_file(entry.path()), "CASES_MAIN")) {
-      names.push_back(entry.path().stem());
-    }
-  }
-  std::sort(names.begin(), names.end());
-  return names;
-}
-
-using CheckerQuickCases = testing::TestWithParam<std::string>;
-INSTANTIATE_TEST_SUITE_P(All, CheckerQuickCases, testing::ValuesIn(programs_with_cases()),
-                         [](const auto& test) { return test.param; });
-
-TEST_P(CheckerQuickCases, GetTheSameFindings) {
-  const BuiltProgram program("tests/checker/programs/" + GetParam() + ".cpp");
-  const Outcome full = program.run("");
-  const Outcome quick = program.run("", "--quick");
-  EXPECT_EQ(quick.status, 1);
-  EXPECT_CONTAINS(quick.out, "sound twins: 0 findings\n");
-  EXPECT_CONTAINS(quick.out, "all cases ran\n");
-  EXPECT_EQ(headings_in(quick), headings_in(full));
-}
 
 struct Large {
   std::string name;
@@ -65,7 +39,11 @@ void expect_coverage_in_the_verdict(const BuiltProgram& program) {
   const Outcome outcome = program.run("neighbours bad", "--quick --json " + quote(json));
   EXPECT_CONTAINS(outcome.err, " run unwatched, ");
   EXPECT_CONTAINS(outcome.err, "this is not a full check");
-  EXPECT_CONTAINS(read_file(json), R"("coverage": )");
+  const Json coverage = json_in(json)["coverage"];
+  EXPECT_EQ(coverage["complete"], false);
+  EXPECT_GT(coverage["blocks"]["watched"], 0);
+  EXPECT_GT(coverage["blocks"]["run"], coverage["blocks"]["watched"]);
+  EXPECT_EQ(coverage["blocks"]["left_out"], 0);
 }
 
 void expect_advice_from_a_full_check(const BuiltProgram& program) {

@@ -59,6 +59,23 @@ const std::map<std::string, Strings> spellings = {
       "extern __shared__ char @0[]; auto* @1 = (int*)@0;", "SHARED(@1);",
       "__shared__ Four @0[16]; int* @1 = @0[0];"}},
     {"at", {"@1[@2]", "*(@1 + (@2))", "(@2)[@1]", "(@1)[(@2)]", "at(@1, @2)", "(&@1[0])[@2]"}},
+    // The element at row @2 and column @3 of a tile of Cells, as a number.
+    {"cell",
+     {"@1[@2][@3].value", "(Cell{1} * @1[@2][@3]).value", "(@1[@2][@3] * Cell{1}).value",
+      "int(@1[@2][@3])", "(&@1[@2][@3])->value", "*reinterpret_cast<int*>(&@1[@2][@3])",
+      "reinterpret_cast<int&>(@1[@2][@3])", "((Cell*)(void*)&(@1)[@2][@3])[0].value",
+      "[](Cell c) { return c.value; }(@1[@2][@3])", "(*(@1 + @2))[@3]()",
+      "(t < 0 ? @1[0][0] : @1[@2][@3]).value", "[&] { auto& @0 = @1[@2]; return -@0[@3]; }()"}},
+    // A copy of the Entry @1.
+    {"copy",
+     {"@1", "Entry(@1)", "same(@1)", "(t < 0 ? Entry{} : @1)", "+@1", "[=] { return @1; }()",
+      "[&] { Entry @0; memcpy(&@0, &@1, sizeof @0); return @0; }()",
+      "[&] { __shared__ Entry @0[64]; @0[t] = @1; return @0[t]; }()",
+      "__builtin_bit_cast(Entry, @1)"}},
+    {"tag",
+     {"(@1).tag", "static_cast<int>((@1).tag)", "[](const Entry& e) { return e.tag; }(@1)", "!(@1)",
+      "[](Entry e) { return *reinterpret_cast<char*>(&e); }(@1)",
+      "[](Entry e) { auto [a, b] = e; return a; }(@1)"}},
     {"barrier", {"__syncthreads();", "BARRIER;", "barrier();", "(void)__syncthreads_count(1);"}},
     {"fence", {"__threadfence();", "__threadfence_block();", "fence();"}},
     // Defines the kernel @1 with the body @2, which knows `data` and `t`.
@@ -102,6 +119,17 @@ template <class T> __device__ T plus(T a, int b) { return a + b; }
 template <class T> __device__ T& at(T* values, int i) { return values[i]; }
 template <class F> __device__ void repeat(int n, F f) { for (int i = 0; i < n; ++i) f(i); }
 template <class F> __device__ void await(F holds) { while (!holds()) {} }
+struct Cell {
+  int value;
+  __device__ explicit operator int() const { return value; }
+  __device__ int operator()() const { return value; }
+};
+__device__ Cell operator*(Cell a, const Cell& b) { return {a.value * b.value}; }
+__device__ int operator-(const Cell& a) { return -a.value; }
+struct Entry { char tag; int id; };
+__device__ Entry operator+(const Entry& e) { return e; }
+__device__ bool operator!(Entry e) { return e.tag == 0; }
+template <class T> __device__ T same(T value) { return value; }
 __device__ void barrier() { __syncthreads(); }
 __device__ void fence() { __threadfence(); }
 )";
@@ -139,6 +167,14 @@ const Kernel kernels[] = {
      "$array«own» $count«i¦$either«4¦3»¦$at«own¦i» = i;» $add«data[t]¦$at«own¦t % 4»»"},
     {"array index out of bounds",
      "$array«own» $count«i¦$either«4¦5»¦$at«own¦i» = i;» data[t] = own[3];"},
+    {"array index out of bounds",
+     "__shared__ Cell s[16][4]; s[t / 4][t % 4] = {t}; $barrier«» $add«data[t]¦$cell«s¦t % "
+     "15¦$either«3¦4»»»"},
+    {"array index out of bounds",
+     "Cell own[2][2] = {}; $add«data[t]¦$cell«own¦1¦$either«t % 2¦t % 2 - 1»»»"},
+    {"uninitialised read of",
+     "Entry e; e.id = t; $either«e.tag = 1;¦» const Entry f = $copy«e»; data[t] = f.id + "
+     "$tag«$copy«f»»;"},
     {"shared access out of bounds",
      "$shared«s» int* p = s; $count«i¦$either«64¦65»¦$if«t == 0¦$at«p¦i» = i;»»"}};
 
@@ -221,7 +257,11 @@ TEST(Checker, GivesEverySpellingTheSameVerdict) {
 
   std::vector<std::set<std::string>> found(sources.size());
   for (const auto& [heading, text] : findings_in(outcome)) {
-    found.at(std::stoul(heading)).insert(heading.substr(heading.rfind(": ") + 2));
+    const std::size_t k = std::stoul(heading);
+    const std::string kind = heading.substr(heading.rfind(": ") + 2);
+    const std::string& fault =
+        kernels[k / spellings_of_each].fault;  // It may be a kind's first words.
+    found.at(k).insert(kind.rfind(fault, 0) == 0 ? fault : kind);
   }
   for (std::size_t k = 0; k < sources.size(); ++k) EXPECT_EQ(found[k], expected[k]) << sources[k];
 }

@@ -58,7 +58,8 @@ TEST(CheckerTargets, AKernelThatCallsAHostFunctionIsRefusedAtThatLine) {
     const Outcome outcome = check_text(
         text + "\n__global__ void k() { f(); }\nint main() { k<<<1, 1>>>(); }", "", "a.cu");
     EXPECT_EQ(outcome.status, 2);
-    EXPECT_CONTAINS(outcome.err, "a.cu:2: error: a kernel calls the host function " + name);
+    EXPECT_CONTAINS(lines_of(outcome.err).at(0), "a.cu:2:");
+    EXPECT_CONTAINS(outcome.err, name);
   }
 }
 
@@ -76,16 +77,19 @@ int main() { float4* out; cudaMalloc(&out, 16); cudaMemset(out, 0, 16); smaller<
 
 TEST(CheckerTargets, WhatTheTargetsCompilerRefusesDoesNotPassInSilence) {
   const struct {
-    const char *line, *options, *cause;
-  } cases[] = {
-      {"__global__ void k() { __shared__ int s[warpSize]; s[0] = 1; }", "", "warpSize"},
-      {"__constant__ char big[80000]; __global__ void k() { assert(!big[0]); }", "", "constant"},
-      {"__global__ void k() { __ballot_sync(0xFFFFFFFFU, 1); }", "--arch gfx942", "mask"}};
-  for (const auto& [line, options, cause] : cases) {
+    const char *line, *options, *message;
+    int status;
+  } cases[] = {{"__global__ void k() { __shared__ int s[warpSize]; s[0] = 1; }", "",
+                ":1: note: warpSize is used as a constant", 0},
+               {"__constant__ char big[80000]; __global__ void k() { assert(!big[0]); }", "",
+                ":1:19: error: this file has at least 80000 bytes of constant memory", 2},
+               {"__global__ void k() { __ballot_sync(0xFFFFFFFFU, 1); }", "--arch gfx942",
+                ":1: error: mask of 32 bits", 1}};
+  for (const auto& [line, options, message, status] : cases) {
     const Outcome outcome =
         check_text(std::string(line) + "\nint main() { k<<<1, 1>>>(); }", options);
-    EXPECT_CONTAINS(outcome.err + outcome.out, "my program.cpp:1: ");
-    EXPECT_CONTAINS(outcome.err + outcome.out, cause);
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_CONTAINS(outcome.err + outcome.out, message);
   }
 }
 

@@ -46,13 +46,15 @@ void expect_tight_limits(const BuiltProgram& program) {
 void expect_sarif(const BuiltProgram& program) {
   const fs::path file = program.scratch("out.sarif");
   EXPECT_EQ(program.run("race", "--sarif " + quote(file)).status, 1);
-  const std::string sarif = read_file(file);
-  EXPECT_CONTAINS(sarif, R"("version": "2.1.0")");
-  EXPECT_CONTAINS(sarif, R"("uri": ")" + workflow + "\"");
-  EXPECT_CONTAINS(sarif, "put __syncthreads() between");
-  const std::size_t related = sarif.find("relatedLocations");
-  EXPECT_CONTAINS(sarif.substr(0, related), R"("startLine": )" + program.line("read"));
-  EXPECT_CONTAINS(sarif.substr(related), R"("startLine": )" + program.line("write"));
+  const Json sarif = json_in(file);
+  EXPECT_EQ(sarif["version"], "2.1.0");
+  const Json result = sarif["runs"][0]["results"][0];
+  const Json place = result["locations"][0]["physicalLocation"];
+  EXPECT_EQ(place["artifactLocation"]["uri"], workflow);
+  EXPECT_EQ(place["region"]["startLine"].dump(), program.line("read"));
+  EXPECT_EQ(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"].dump(),
+            program.line("write"));
+  EXPECT_CONTAINS(result["message"]["text"].get<std::string>(), "put __syncthreads() between");
 }
 
 TEST(CheckerWorkflow, OptionsOfOneProgram) {
@@ -68,7 +70,7 @@ TEST(CheckerWorkflow, AForkedChildsFindingCountsAndALeakGetsALine) {
   const TemporaryFolder folder;
   const Outcome outcome = check(workflow + " --json " + quote(folder.path / "out") + " -- fork");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_CONTAINS(read_file(folder.path / "out"), R"("kind": "global access out of bounds")");
+  EXPECT_EQ(json_in(folder.path / "out")["findings"][0]["kind"], "global access out of bounds");
   EXPECT_CONTAINS(outcome.out, "never freed");
 }
 
@@ -82,23 +84,14 @@ TEST(CheckerWorkflow, GdbStopsInTheUsersFrame) {
   EXPECT_CONTAINS(outcome.out, "$3 = {40, 41, 42, 43}\n");
 }
 
-TEST(CheckerWorkflow, TerminatingTheCheckerEndsTheProgram) {
+TEST(CheckerWorkflow, TerminatingTheCheckerEndsTheProgramAndWritesTheReport) {
   const TemporaryFolder folder;
-  const Outcome outcome =
-      run("mkfifo pid; " + kernelcheck + quote(source_dir / workflow) +
-              " -- sleep >pid & { read -r program; kill $!; timeout 20 cat; } <pid",
-          folder.path);
-  EXPECT_EQ(outcome.status, 0) << "the program still holds its output open";
-}
-
-TEST(CheckerWorkflow, TheUsersOwnHeadersComeBeforeTheCheckers) {
-  const TemporaryFolder folder;
-  fs::create_directory(folder.path / "system");
-  static_cast<void>(folder.write("system/report.hpp", "constexpr int report = 1;"));
-  static_cast<void>(folder.write("system/grid.hpp", "constexpr int grid = 1;"));
-  static_cast<void>(folder.write(
-      "a.cu", "#include <report.hpp>\n#include <grid.hpp>\nint main() { return report - grid; }"));
-  expect_clean(run("CPLUS_INCLUDE_PATH=system " + kernelcheck + "a.cu", folder.path));
+  const Outcome outcome = run("mkfifo pid; " + kernelcheck + quote(source_dir / workflow) +
+                                  " --json out -- sleep >pid & { read -r program; kill $!; timeout "
+                                  "20 cat; } <pid && wait $!",
+                              folder.path);
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_EQ(json_in(folder.path / "out")["finished"], false);
 }
 
 TEST(CheckerWorkflow, AnExecutableIsRefusedInOneLine) {

@@ -1,4 +1,8 @@
-add_program_tests(course_tests docs_test.cpp judge_test.cpp lessons_test.cpp teacher_test.cpp)
+add_program_tests(course_tests lessons_test.cpp)
+if(NOT llvm_dir)
+  return()
+endif()
+target_sources(course_tests PRIVATE docs_test.cpp judge_test.cpp teacher_test.cpp)
 
 # Built, and run, only by `ctest -C Full`. The shards let it use several cores.
 add_executable(answer_tests EXCLUDE_FROM_ALL answers_test.cpp part_one_test.cpp

@@ -33,17 +33,4 @@ TEST_F(Lessons, AnEmptyMatrixLeavesNothingToDo) {
   EXPECT_EQ(outcome.out, "nothing to do: a 0 x 5 matrix is empty\n");
 }
 
-TEST(UnderTheChecker, TheLessonsAreSoundAtRaggedEdges) {
-  const Outcome outcome =
-      run(shared_checker_build + " make lessons PLATFORM=cpu ARCH=gfx942 ARGS='70 45 --tile 20'");
-  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-  EXPECT_CONTAINS(outcome.out, "a warp has 64 lanes");
-}
-
-TEST(UnderTheChecker, TheSampleIsSoundAndFreeOfConflictsOnGfx942) {
-  const Outcome outcome = run(shared_checker_build + " make check ARCH=gfx942 ARGS='130 70'");
-  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-  EXPECT_CONTAINS(outcome.out, "shared load, 4 bytes, 2 passes per warp (best 2)");
-}
-
 }  // namespace

@@ -23,8 +23,8 @@ class Aliasing : public Analysis {
   using Analysis::Analysis;
 
   void block_begins() {
-    // With only one extern array in its file, a kernel is spared all this.
-    owners_.assign(running.view_names[1] != nullptr ? running.launch->shared_bytes : 0, nobody);
+    // A kernel with only one extern array is spared all this.
+    owners_.assign(running.view_names.size() > 1 ? running.launch->shared_bytes : 0, nobody);
     losses_.clear();
   }
 
@@ -61,7 +61,7 @@ class Aliasing : public Analysis {
       reported_ = access.site;
       context.report(
           {sites.line(access.site),
-           "extern shared arrays alias",
+           Kind::arrays_alias,
            {access.describe(running.who()) + ", through '" + running.view_names[access.view] + "'",
             {sites.line(loss.site), std::string("its value was overwritten here, through '") +
                                         running.view_names[loss.to_view] + "'"}},

@@ -2,19 +2,17 @@
 #pragma once
 
 #include "aliasing.hpp"
+#include "arithmetic.hpp"
 #include "async_copies.hpp"
 #include "barriers.hpp"
 #include "bounds.hpp"
-#include "conversions.hpp"
 #include "effects.hpp"
 #include "host_and_device.hpp"
-#include "indices.hpp"
-#include "locals.hpp"
+#include "overlaps.hpp"
 #include "races.hpp"
-#include "stored_gaps.hpp"
 #include "stream_races.hpp"
 #include "traffic.hpp"
-#include "unwritten.hpp"
+#include "unset.hpp"
 #include "waiting.hpp"
 #include "warp_calls.hpp"
 
@@ -37,9 +35,9 @@ class AnalysisList : Each... {
 };
 
 // Traffic may let other threads run before an access, so it precedes those that record one. A
-// barrier or race that is at fault comes before the unwritten reads that it would explain.
-using Analyses = AnalysisList<Effects, Locals, Indices, Bounds, HostAndDevice, Traffic, Barriers,
-                              WarpCalls, AsyncCopies, Races, StreamRaces, Aliasing, Unwritten,
-                              StoredGaps, Waiting, Conversions>;
+// barrier or race that is at fault comes before the unset values that it would explain.
+using Analyses =
+    AnalysisList<Effects, Bounds, HostAndDevice, Traffic, Barriers, WarpCalls, AsyncCopies, Races,
+                 StreamRaces, Aliasing, Overlaps, Unset, Waiting, Arithmetic>;
 
 }  // namespace checker

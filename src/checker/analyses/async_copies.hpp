@@ -81,7 +81,7 @@ class AsyncCopies : public Analysis {
   [[gnu::cold]] void report(Access access, const Writer& writer) {
     context.findings.blame(sites.line(access.site), true);  // It would show as a race too.
     context.report({sites.line(access.site),
-                    "asynchronous copy not awaited",
+                    Kind::copy_not_awaited,
                     {access.describe(running.who()),
                      {sites.line(writer.site), running.thread_name(writer.thread) +
                                                    " starts a copy to there, and has not waited"}},

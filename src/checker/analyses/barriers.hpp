@@ -26,7 +26,7 @@ class Barriers : public Analysis {
   [[noreturn, gnu::cold]] void report(const Thread* first, const Thread* absent) {
     const Thread* const begin = running.threads.data();
     Finding finding{sites.line(first->site()),
-                    "barrier not reached by every thread",
+                    Kind::barrier,
                     {running.who(static_cast<unsigned>(first - begin)) + " waits here"},
                     "put the test around the memory access, and leave __syncthreads() outside it",
                     first->paused};

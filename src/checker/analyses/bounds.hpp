@@ -1,10 +1,11 @@
-// A kernel's access to what is not its own: beside an array, freed, or the host's. Also an access
-// at an address that is no multiple of its type's alignment.
+// A kernel's access to what is not its own: beside its object, freed, ended, or the host's. Also an
+// access at an address that is no multiple of its type's alignment.
 #pragma once
 
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <set>
 #include <string>
 
 #include "analysis.hpp"
@@ -15,10 +16,63 @@ class Bounds : public Analysis {
  public:
   using Analysis::Analysis;
 
-  [[gnu::cold]] void stray_access(const Access& access) { context.stop(explain(access)); }
+  [[noreturn, gnu::cold]] void stray_access(const Access& access) { context.stop(explain(access)); }
 
-  [[gnu::cold]] void misaligned_access(const Access& access, std::size_t alignment) {
-    const std::string multiple = std::to_string(alignment);
+  [[noreturn, gnu::cold]] void beyond_part(const Access& access, const Part& part) {
+    const std::string array = std::string("an array '") + part.type + "'";
+    Finding finding{sites.line(access.site),
+                    Kind::index_bounds,
+                    {access.describe(running.who()) +
+                     ", outside the member that its pointer came from, " + array},
+                    index_remedy};
+    if (part.indexed != Sites::root) {
+      finding.line = sites.line(part.indexed);
+      finding.details = {running.who() + " uses index " + std::to_string(part.index) + " of " +
+                         array};
+      if (!(sites.line(access.site) == finding.line)) {
+        finding.details.emplace_back(
+            sites.line(access.site),
+            std::string("it ") + verb_for(access.action) + " that element here");
+      }
+    }
+    context.stop(finding);
+  }
+
+  [[noreturn, gnu::cold]] void ended_local(const Access& access, const LocalVariable* variable) {
+    Finding finding{sites.line(access.site),
+                    Kind::ended_variable,
+                    {running.who() + " " + verb_for(access.action) + " " +
+                     (variable != nullptr ? name_of(*variable) : "a local variable") +
+                     " after the end of its scope or its function"},
+                    "declare it where it outlasts the pointer, or hand on its value"};
+    if (variable != nullptr && variable->declared != nullptr) {
+      finding.details.emplace_back(
+          sites.line_in(variable->declared->file, variable->declared->line), "it is declared here");
+    }
+    context.stop(finding);
+  }
+
+  [[noreturn, gnu::cold]] void ended_shared(const Access& access) {
+    context.stop({sites.line(access.site),
+                  Kind::ended_variable,
+                  {access.describe(running.who()) + ", through a pointer that another block made"},
+                  "shared memory ends with its block: hand data on through global memory"});
+  }
+
+  // The address is aligned here, but a GPU's compiler may put the variable elsewhere.
+  [[gnu::cold]] void aligned_by_chance(const Access& access, std::size_t promised) {
+    if (!by_chance_.insert(access.site).second) return;
+    const std::string needed = std::to_string(access.alignment);
+    context.report(
+        {sites.line(access.site),
+         Kind::misaligned,
+         {running.who() + " uses a type that needs a multiple of " + needed + " bytes at " +
+          access.place() + ", whose declaration promises only " + std::to_string(promised)},
+         "declare it with alignas(" + needed + ")"});
+  }
+
+  [[noreturn, gnu::cold]] void misaligned_access(const Access& access) {
+    const std::string multiple = std::to_string(access.alignment);
     std::string remedy;
     if (access.region != nullptr && access.region->kind == Region::Kind::dynamic_shared) {
       remedy = "put the widest type first, or round the offset up to its alignment";
@@ -27,7 +81,7 @@ class Bounds : public Analysis {
                " bytes, or start the data and each row on one";
     }
     context.stop({sites.line(access.site),
-                  "misaligned access",
+                  Kind::misaligned,
                   {running.who() + " uses a type that needs a multiple of " + multiple +
                    " bytes at " + access.place()},
                   remedy},
@@ -35,33 +89,39 @@ class Bounds : public Analysis {
   }
 
  private:
-  static constexpr const char* shared_kind = "shared access out of bounds";
-  static constexpr const char* global_kind = "global access out of bounds";
+  static constexpr const char* index_remedy = "enlarge the array or mend the index";
   static constexpr const char* negative_remedy = "the index is negative: test it before the access";
 
   [[gnu::cold]] Finding explain(const Access& access) {
     const Line line = sites.line(access.site);
     const Region* const region = access.region;
+    if (access.local != nullptr) {
+      return {line,
+              Kind::index_bounds,
+              {access.describe(running.who()) + ", which has " +
+               counted(access.local->span.bytes, "byte")},
+              index_remedy};
+    }
     if (region == nullptr) return explain_unknown(line, access);
     const std::string what = access.describe(running.who());
     const std::string size = counted(region->usable.bytes, "byte");
     const bool before = access.address < region->usable.start;
     if (region->freed != Sites::root) {
       return {line,
-              global_kind,
+              Kind::global_bounds,
               {what + ", after it was freed", {sites.line(region->freed), "it is freed here"}},
               "free it only after its last use"};
     }
     if (region->kind == Region::Kind::dynamic_shared) {
       return {line,
-              shared_kind,
+              Kind::shared_bounds,
               {what, {running.launch_line, "the launch gave " + size}},
               before ? negative_remedy
                      : "give the launch the size in bytes, padding included, or mend the index"};
     }
     if (region->shared()) {
       return {line,
-              shared_kind,
+              Kind::shared_bounds,
               {what + ", which has " + size},
               before ? negative_remedy
                      : "enlarge the array or mend the index: a launch's bytes do not extend it"};
@@ -71,7 +131,7 @@ class Bounds : public Analysis {
                : "ends " + counted(access.address + access.bytes - region->usable.end(), "byte") +
                      " after";
     return {line,
-            global_kind,
+            Kind::global_bounds,
             {what + ", which has " + size,
              region->variable ? Detail("the access " + distance + " it")
                               : Detail(sites.line(region->made),
@@ -111,11 +171,11 @@ class Bounds : public Analysis {
   [[gnu::cold]] Finding explain_unknown(const Line& line, const Access& access) {
     if (access.address < slot_bytes) {
       return {line,
-              "kernel crashed",
+              Kind::crash,
               {running.who() + " " + verb_for(access.action) + " through a null pointer"},
               ""};
     }
-    Finding finding{line, global_kind, {access.describe(running.who())}, ""};
+    Finding finding{line, Kind::global_bounds, {access.describe(running.who())}, ""};
     if (!is_mapped(access.address)) return finding;
     finding.details.emplace_back("it is host memory, or another thread's local variable");
     finding.remedy =
@@ -129,7 +189,7 @@ class Bounds : public Analysis {
       }
     }
     if (nearest != nullptr) {
-      const std::string& name = running.argument_names[nearest->argument];
+      const std::string name = running.parameters[nearest->argument].name;
       finding.details.emplace_back(running.launch_line,
                                    "the launch passes it in argument " +
                                        std::to_string(nearest->argument + 1) +
@@ -137,6 +197,8 @@ class Bounds : public Analysis {
     }
     return finding;
   }
+
+  std::set<Site> by_chance_;
 };
 
 }  // namespace checker

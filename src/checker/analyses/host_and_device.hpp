@@ -38,12 +38,12 @@ class HostAndDevice : public Analysis {
   [[gnu::cold]] void report(Access access, bool visible) {
     const Region& region = *access.region;
     Finding finding{sites.line(context.host_site()),
-                    "host access to device memory",
+                    Kind::host_touches_device,
                     {access.describe("the host")},
                     region.variable ? "copy with hipMemcpyToSymbol or hipMemcpyFromSymbol"
                                     : "work on a host array, and copy it with hipMemcpy"};
     if (visible) {
-      finding.kind = "host access out of bounds";
+      finding.kind = Kind::host_bounds;
       finding.details[0].text += region.freed != Sites::root
                                      ? ", after it was freed"
                                      : ", which has " + counted(region.span.bytes, "byte");
@@ -58,13 +58,13 @@ class HostAndDevice : public Analysis {
   [[gnu::cold, gnu::noinline]] void judge(Access access, bool writes_constant) {
     if (writes_constant) {
       context.stop({sites.line(access.site),
-                    "write to constant memory",
+                    Kind::constant_written,
                     {access.describe(running.who())},
                     "declare it __device__: only the host can write __constant__ memory"});
     }
     if (std::count(given_variables_.begin(), given_variables_.end(), access.region) == 0) return;
     context.stop({running.launch_line,
-                  "kernel is given a host address",
+                  Kind::host_address,
                   {"host code took the address of " + access.region->name +
                    ", which is not its address on the device"},
                   "name the variable in the kernel, or pass what hipGetSymbolAddress gives"});

@@ -162,7 +162,7 @@ class Polling {
   [[nodiscard]] Value old_value(const Access& load, Value current) const {
     const auto found = before_.find(load.address);
     if (found == before_.end()) return current;
-    const Value mask = ~Value{0} >> 8 * (sizeof(Value) - load.bytes);
+    const Value mask = bits_of(load.bytes);
     const Before& before = found->second;
     return mask & ((before.oldest & mask) != current ? before.oldest : before.latest);
   }
@@ -171,7 +171,7 @@ class Polling {
   [[nodiscard]] std::size_t depth_of_loop_since(Moment moment) const {
     const std::vector<Frame>& frames = running.thread->frames;
     return frames.rend() - std::find_if(frames.rbegin(), frames.rend(), [&](const Frame& frame) {
-             return frame.loop != 0 && frame.began <= moment;
+             return frame.is_loop() && frame.began <= moment;
            });
   }
 

@@ -79,7 +79,7 @@ class RaceReport : Analysis {
     const bool shared = race.access.region->shared();
     const Line here = sites.line(told.access.site);
     const Line there = sites.line(told.other.site);
-    const char* const kind = shared ? "race on shared memory" : "race on global memory";
+    const Kind kind = shared ? Kind::shared_race : Kind::global_race;
     if (!context.findings.allows(here, kind) && !context.in_doubt) {
       const bool here_is_new = context.findings.blame(here, shared);
       const bool there_is_new = context.findings.blame(there, shared) || here == there;
@@ -188,7 +188,7 @@ class RaceReport : Analysis {
       return "give each thread a slot of its own, or put __syncthreads() between the writes";
     }
     if (sites.line(load) == sites.line(store)) {
-      if (sites.place(load).foreign && sites.place(store).foreign) {
+      if (sites.place(load).foreign != 0 && sites.place(store).foreign != 0) {
         return "put __syncthreads() before this call uses the same storage again";
       }
       return "read into a local variable, call __syncthreads(), then write; in a loop, end each "

@@ -105,7 +105,7 @@ class StreamRaces : public Analysis {
   [[gnu::cold]] void report(Site site, const std::string& what, Conflict other, const char* remedy,
                             const std::string& who = "work in a stream") {
     context.report({sites.line(site),
-                    "race on global memory",
+                    Kind::global_race,
                     {what,
                      {sites.line(other.site),
                       who + " " + verb_for(other.action) + " there too, and may still be running"}},

@@ -58,8 +58,7 @@ class Traffic : public Analysis {
   // The n-th time that each lane reaches a site makes one request.
   void access(const Access& access) {
     if (access.region->kind == Region::Kind::constant) return;
-    const bool in_words = (access.address | access.bytes) % bank_bytes == 0;
-    const std::size_t width = !access.is_range ? access.bytes : in_words ? bank_bytes : 1;
+    const std::size_t width = access.is_range ? width_of_range(access) : access.bytes;
     Instruction& instruction = instruction_of(access, width);
     const unsigned lanes = context.model.lanes;
     const unsigned lane = running.number & (lanes - 1);
@@ -114,6 +113,14 @@ class Traffic : public Analysis {
     std::array<std::uint16_t, hip_cpu::most_lanes> visits = {};
     Counts counts = {};
   };
+
+  // A GPU moves it in pieces as wide as its type's alignment allows.
+  static std::size_t width_of_range(const Access& access) {
+    const bool in_words = (access.address | access.bytes) % bank_bytes == 0;
+    if (access.alignment == 1 || access.bytes % access.alignment != 0)
+      return in_words ? bank_bytes : 1;
+    return std::min<std::size_t>(access.alignment, 16);
+  }
 
   Instruction& instruction_of(const Access& access, std::size_t width) {
     const bool is_store = access.action != Action::load;

@@ -1,5 +1,5 @@
 // Threads that wait in a loop for a store which no thread of their block will make. While memory
-// stays the same, a thread whose stack is the same in two rounds will go round for ever.
+// stays the same, a thread whose variables are the same in two rounds will go round for ever.
 #pragma once
 
 #include <algorithm>
@@ -24,9 +24,13 @@ class Waiting : public Analysis {
     if (polls_ >= suspicious) note_poll(access.address);
   }
 
-  void round_begins(Span stack) {
+  void round_begins(std::uint64_t registers) {
     if (polls_ < suspicious) return;
-    const std::size_t state = std::hash<std::string_view>{}({pointer_to(stack.start), stack.bytes});
+    std::size_t state = registers;
+    for (const Local& local : running.thread->locals.all()) {
+      const std::string_view bytes(pointer_to(local.span.start), local.span.bytes);
+      if (local.alive) state = state * 31 + std::hash<std::string_view>{}(bytes);
+    }
     Waiter& own = waiters_[running.number];
     own.loops = true;
     if (std::exchange(running.thread->frames.back().state, state) == state) own.stuck = true;
@@ -59,7 +63,7 @@ class Waiting : public Analysis {
   [[noreturn, gnu::cold]] void report() {
     const std::vector<Frame>& frames = running.thread->frames;
     const auto loop =
-        std::find_if(frames.rbegin(), frames.rend(), [](const Frame& f) { return f.loop != 0; });
+        std::find_if(frames.rbegin(), frames.rend(), [](const Frame& f) { return f.is_loop(); });
     const Line line = sites.line(loop != frames.rend() ? loop->site : running.thread->last_access);
     const std::string detail =
         running.who() + " waits here, and no other thread of its block can go on";
@@ -67,20 +71,22 @@ class Waiting : public Analysis {
     if (running.lanes_held > 0) {
       context.stop(
           {line,
-           "wait that never ends",
+           Kind::endless_wait,
            {detail, std::string("AMD's lanes run in lockstep, so none leaves this loop until all "
                                 "of its wavefront can")},
            "do the work and give back the lock inside the loop, or let one lane of each "
            "wavefront take it"});
     }
     if (running.block + 1 == running.blocks()) {
-      context.stop({line, "wait that never ends", {detail}, ""});
+      context.stop({line, Kind::endless_wait, {detail}, ""});
     }
     context.stop({line,
-                  "the checker cannot model a wait for a later block",
+                  Kind::cannot_model,
                   {detail},
                   "split the kernel into two launches: a GPU need not run blocks at the same time "
-                  "either"});
+                  "either",
+                  0,
+                  "a wait for a later block"});
   }
 
   std::size_t polls_ = 0;  // Since anything else happened in the block.

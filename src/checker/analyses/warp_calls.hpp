@@ -15,7 +15,7 @@ class WarpCalls : public Analysis {
  public:
   using Analysis::Analysis;
 
-  void lane_comes(hip_cpu::Lanes mask, bool narrow, std::uint64_t /*offers*/) {
+  void lane_comes(hip_cpu::Lanes mask, bool narrow) {
     const unsigned lane = running.number & (context.model.lanes - 1);
     if ((mask & hip_cpu::only(lane)) == 0) report_missing_from_mask(lane, mask);
     if (narrow && context.model.amd) narrow_masks_.insert(running.thread->site());
@@ -54,7 +54,7 @@ class WarpCalls : public Analysis {
       instead += ", with " + mask_text(warp.meetings[absent].party.mask);
     }
     context.stop({sites.line(own.site()),
-                  "named lane never arrives",
+                  Kind::lane_never_arrives,
                   {running.who(warp.first_thread + lane) + " waits here for the lanes " +
                    mask_text(party.mask) + ", but lane " + std::to_string(absent) + " " + instead},
                   unmasked
@@ -65,7 +65,7 @@ class WarpCalls : public Analysis {
   }
 
   // The value is undefined, but no thread is stuck, so the launch goes on.
-  void shuffle_reads(unsigned lane, bool present, std::uint64_t /*bits*/) {
+  void shuffle_reads(unsigned lane, bool present) {
     if (!present && std::exchange(reported_, running.thread->site()) != running.thread->site()) {
       report_absent(lane);
     }
@@ -74,17 +74,15 @@ class WarpCalls : public Analysis {
   // A lane that such a mask leaves out makes the better finding.
   [[gnu::cold]] void launch_ends() {
     for (const Site site : std::exchange(narrow_masks_, {})) {
-      if (context.findings.has(sites.line(site), missing_kind)) continue;
+      if (context.findings.has(sites.line(site), Kind::lane_not_in_mask)) continue;
       context.report({sites.line(site),
-                      "mask of 32 bits",
+                      Kind::narrow_mask,
                       {std::string("ROCm refuses to compile a mask of fewer than 64 bits")},
                       "use a mask of 64 bits, such as ~0ULL"});
     }
   }
 
  private:
-  static constexpr const char* missing_kind = "lane missing from its own mask";
-
   static std::string mask_text(hip_cpu::Lanes mask) {
     char text[24];
     std::snprintf(text, sizeof text, "0x%08llx", static_cast<unsigned long long>(mask));
@@ -94,7 +92,7 @@ class WarpCalls : public Analysis {
   // Whether a lane that has returned touched memory after the call, and not in an earlier round.
   [[nodiscard]] bool went_past(const Thread& returned, const Thread& waiting) const {
     const auto loop = std::find_if(waiting.frames.rbegin(), waiting.frames.rend(),
-                                   [](const Frame& frame) { return frame.loop != 0; });
+                                   [](const Frame& frame) { return frame.is_loop(); });
     return sites.precedes(waiting.site(), returned.last_access) &&
            (loop == waiting.frames.rend() || !sites.lies_in(returned.last_access, loop->site));
   }
@@ -102,7 +100,7 @@ class WarpCalls : public Analysis {
   [[noreturn, gnu::cold]] void report_missing_from_mask(unsigned lane, hip_cpu::Lanes mask) {
     context.stop(
         {sites.line(running.thread->site()),
-         missing_kind,
+         Kind::lane_not_in_mask,
          {running.who() + " is lane " + std::to_string(lane) + ", and passes " + mask_text(mask)},
          lane >= 32 && mask >> 32 == 0
              ? "this GPU has 64 lanes: use a mask of 64 bits, such as ~0ULL"
@@ -114,7 +112,7 @@ class WarpCalls : public Analysis {
     const bool exists = running.number / lanes * lanes + lane < running.thread_count;
     context.report(
         {sites.line(running.thread->site()),
-         "shuffle reads a lane that took no part",
+         Kind::absent_lane_read,
          {running.who() + " reads lane " + std::to_string(lane) +
           (exists ? ", which is not in this call" : ", which is beyond the block")},
          exists

@@ -7,6 +7,8 @@
 
 #include <cuda/shared_copy.hpp>
 
+HIP_CPU_KERNEL_CODE_BEGIN
+
 inline void __pipeline_memcpy_async(void* to, const void* from, std::size_t bytes,
                                     std::size_t zeros = 0) {
   if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes) {
@@ -25,3 +27,5 @@ inline void __pipeline_commit() {
 inline void __pipeline_wait_prior(std::size_t batches_left) {
   hip_cpu::await_copies(nullptr, batches_left);
 }
+
+HIP_CPU_KERNEL_CODE_END

@@ -4,7 +4,7 @@
 #define HIP_CPU_AS_CUDA
 #include <hip/hip_runtime.h>
 
-#include <cuda_names.h>  // ../../platform/names.h turned round, by the driver.
+#include <cuda_names.h>  // ../../platform/names.h turned round, when the checker is built.
 
 // NVIDIA's helper headers look for these.
 #define __CUDA_RUNTIME_H__
@@ -75,21 +75,12 @@ struct cudaLaunchConfig_t {
   unsigned numAttrs;
 };
 
-// No default argument can follow a kernel's own, so the first argument learns the caller's line.
-struct __launch_at_line : cudaLaunchConfig_t {
-  __launch_at_line(const cudaLaunchConfig_t* launch, const char* its_file = __builtin_FILE(),
-                   int its_line = __builtin_LINE())
-      : cudaLaunchConfig_t(*launch), file(its_file), line(its_line) {}
-  const char* file;
-  int line;
-};
-
 template <typename... Parameters, typename... Arguments>
-hipError_t cudaLaunchKernelEx(const __launch_at_line& launch, void (*kernel)(Parameters...),
+hipError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* launch, void (*kernel)(Parameters...),
                               Arguments&&... arguments) {
   return [&](Parameters... converted) {
     void* addresses[] = {(void*)&converted..., nullptr};
-    return hipLaunchKernel(kernel, launch.gridDim, launch.blockDim, addresses,
-                           launch.dynamicSmemBytes, launch.stream, launch.file, launch.line);
+    return hipLaunchKernel(kernel, launch->gridDim, launch->blockDim, addresses,
+                           launch->dynamicSmemBytes, launch->stream);
   }(std::forward<Arguments>(arguments)...);
 }

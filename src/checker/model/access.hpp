@@ -30,7 +30,6 @@ struct alignas(8) Form {
   [[nodiscard]] bool needs_a_value() const {
     return reads() && atomic != hip_cpu::AtomicKind::exchange;
   }
-  [[nodiscard]] bool copies_at(const Place& place) const { return is_range || place.copies; }
 };
 
 inline const char* verb_for(Action action) {
@@ -45,12 +44,19 @@ struct Access : Form {
   std::size_t bytes;
   Region* region;
   unsigned view = 0;               // Which extern array it came through.
-  const Access* source = nullptr;  // Of a memcpy from one region to another, on both its sides.
+  const Access* source = nullptr;  // Of a copy that the host makes.
+  Local* local = nullptr;          // In place of a region.
+  ValueType type = ValueType::untyped;
+  std::uint32_t alignment = 1;
 
   [[nodiscard]] std::size_t offset() const { return address - region->span.start; }
   [[nodiscard]] Span span() const { return {address, bytes}; }
 
   [[nodiscard, gnu::cold]] std::string place() const {
+    if (local != nullptr) {
+      return "offset " + std::to_string(static_cast<std::ptrdiff_t>(address - local->span.start)) +
+             " of " + name_of(*local->variable);
+    }
     if (region == nullptr) return "an address that no device allocation holds";
     return "offset " + std::to_string(static_cast<std::ptrdiff_t>(offset())) + " of " +
            region->name;

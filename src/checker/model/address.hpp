@@ -32,11 +32,24 @@ struct Span {
   }
 };
 
-// Of at most 8 bytes.
+// Of at most 8 bytes. The usual size is spared a call.
+inline void move_bytes(void* to, const void* from, std::size_t bytes) {
+  bytes == 4 ? std::memcpy(to, from, 4) : std::memcpy(to, from, bytes);
+}
+
 inline std::uint64_t value_at(Span span) {
+  if (span.bytes == 4) {
+    std::uint32_t word = 0;
+    return std::memcpy(&word, pointer_to(span.start), 4), word;
+  }
   std::uint64_t value = 0;
   std::memcpy(&value, pointer_to(span.start), span.bytes);
   return value;
+}
+
+// All the bits of so many bytes, up to 8.
+constexpr std::uint64_t bits_of(std::size_t bytes) {
+  return ~std::uint64_t{0} >> 8 * (8 - bytes);
 }
 
 }  // namespace checker

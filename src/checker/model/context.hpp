@@ -3,9 +3,11 @@
 
 #include <cstdlib>
 #include <functional>
+#include <set>
 #include <utility>
+#include <vector>
 
-#include "garbage.hpp"
+#include "objects.hpp"
 #include "regions.hpp"
 #include "shadow.hpp"
 #include "streams.hpp"
@@ -21,7 +23,7 @@ struct Context {
   StreamOrder streams;
   Records records;
   PerRegion<Shadow> shadows;
-  Garbage garbage;
+  Objects objects;
   bool in_doubt = false;  // What this launch does may stem from work that was left out.
 
   std::function<Site()> host_site;          // The call that the host is making.
@@ -32,9 +34,10 @@ struct Context {
 
   [[gnu::cold]] void report(Finding finding) {
     if (in_doubt) {
-      findings.doubts.insert({finding.line, finding.kind});
+      findings.doubts.insert({finding.line, finding.name()});
       return;
     }
+    add_callers(finding);
     if (running.launch != nullptr) {
       finding.details.emplace_back(running.launch_line, shape_of(*running.launch, running.kernel));
     }
@@ -46,6 +49,20 @@ struct Context {
     report(std::move(finding));
     abandon(error);
     std::abort();
+  }
+
+ private:
+  // The first detail is about the finding's own line. Each chain of calls is told once.
+  void add_callers(Finding& finding) const {
+    std::vector<Detail> details;
+    std::set<std::vector<Line>> told;
+    for (const Detail& detail : finding.details) {
+      const std::vector<Line> callers = sites.callers(details.empty() ? finding.line : detail.line);
+      details.push_back(detail);
+      if (!told.insert(callers).second) continue;
+      for (const Line& line : callers) details.emplace_back(line, "called from here");
+    }
+    finding.details = std::move(details);
   }
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "kinds.hpp"
 #include "running.hpp"
 
 namespace checker {
@@ -33,10 +34,13 @@ struct Detail {
 
 struct Finding {
   Line line;
-  std::string kind;
+  Kind kind;
   std::vector<Detail> details;
-  std::string remedy;  // Empty where the cause is unclear.
-  Moment moment = 0;   // When it happened, if that was before it was reported.
+  std::string remedy;        // Empty where the cause is unclear.
+  Moment moment = 0;         // When it happened, if that was before it was reported.
+  std::string subject = {};  // It completes the kind's name.
+
+  [[nodiscard]] std::string name() const { return name_of(kind) + subject; }
 };
 
 [[gnu::cold]] inline std::string shape_of(const hip_cpu::Launch& launch, const char* kernel) {
@@ -56,15 +60,15 @@ class Findings {
  public:
   [[gnu::cold]] void add(Finding finding) {
     if (allows(finding.line, finding.kind)) {
-      allowed.insert({finding.line, finding.kind});
+      allowed.insert({finding.line, finding.name()});
     } else if (seen_.insert({finding.line, finding.kind}).second) {
       all.push_back(std::move(finding));
       if (on_new) on_new(all.back());
     }
   }
 
-  [[nodiscard]] bool has(const Line& line, const std::string& kind) const {
-    return seen_.count({line, kind}) + allowed.count({line, kind}) > 0;
+  [[nodiscard]] bool has(const Line& line, Kind kind) const {
+    return seen_.count({line, kind}) + allowed.count({line, name_of(kind)}) > 0;
   }
 
   // `words` is what follows "kernelcheck: allow" in a comment.
@@ -76,9 +80,10 @@ class Findings {
     }
   }
 
-  [[nodiscard, gnu::cold]] bool allows(const Line& line, const std::string& kind) const {
+  [[nodiscard, gnu::cold]] bool allows(const Line& line, Kind kind) const {
+    const std::string words = std::string(" ") + name_of(kind) + " ";
     for (auto [one, end] = allowances_.equal_range(line); one != end; ++one) {
-      if ((" " + kind + " ").find(" " + one->second + " ") != std::string::npos) return true;
+      if (words.find(" " + one->second + " ") != std::string::npos) return true;
     }
     return false;
   }
@@ -98,7 +103,7 @@ class Findings {
   std::function<void(Finding&)> on_new;
 
  private:
-  std::set<std::pair<Line, std::string>> seen_;
+  std::set<std::pair<Line, Kind>> seen_;
   std::set<std::pair<Line, bool>> blamed_;
   std::multimap<Line, std::string> allowances_;
 };

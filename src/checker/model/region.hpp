@@ -22,6 +22,7 @@ struct Region {
   Site made = Sites::root, freed = Sites::root;
   Span usable = span;  // Empty once it is freed.
   std::size_t id = 0;
+  Tag tag = tags::none;  // Of a pointer into it.
   bool packed = false;   // Its gaps are narrow.
   bool exposed = false;  // The host has asked for this variable's address.
   bool written = false;  // All of it is, or work that nobody watched may have written any part.

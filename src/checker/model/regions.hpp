@@ -24,14 +24,15 @@ class Regions {
     return region;
   }
 
-  // The host's own memory has no gaps, so it shares its slots.
-  void add_registered(Region wanted) {
+  // A variable, or the host's own memory, shares its slots.
+  Region& add_crowded(Region wanted) {
     Region& region = add(std::move(wanted), {});
     registered_[region.span.start] = &region;
     for (Address at = region.span.start / slot_bytes * slot_bytes; at < region.span.end();
          at += slot_bytes) {
       if (slot(at) == nullptr) slot(at) = &crowded_;
     }
+    return region;
   }
   bool remove_registered(const Region& region) { return registered_.erase(region.span.start) > 0; }
 
@@ -53,8 +54,10 @@ class Regions {
 
   [[nodiscard, gnu::noinline]] Region* registered_at(Address address) const {
     const auto found = registered_.lower_bound(address);
-    return found != registered_.end() && found->second->span.holds(address) ? found->second
-                                                                            : nullptr;
+    if (found == registered_.end()) return nullptr;
+    const Region& region = *found->second;
+    const std::size_t gap = region.variable ? variable_gap : 0;
+    return address - region.span.start < region.span.bytes + gap ? found->second : nullptr;
   }
 
   std::array<Zeros<Region*>, 0x10000> tables_;  // One for each 4 GiB of addresses.

@@ -9,6 +9,7 @@
 
 #include <hip/detail/launch.hpp>
 
+#include "locals.hpp"
 #include "region.hpp"
 
 namespace checker {
@@ -21,32 +22,34 @@ using Moment = std::uint64_t;
 // A call that has not returned, or a loop that has not ended.
 struct Frame {
   Site site;
-  std::uint32_t loop = 0;  // The rewriter's number for it, or 0 for a call.
-  std::uint64_t round = 0;
+  std::uint32_t locals = 0;  // That a call's caller has.
+  std::uint64_t round = 0;   // Loops count from 1.
   Moment began = 0;
-  std::size_t state = 0;  // A hash of the thread's stack at the last round, while it waits.
+  std::size_t state = 0;  // A hash of the thread's variables at the last round, while it waits.
 
+  [[nodiscard]] bool is_loop() const { return round != 0; }
   bool operator==(const Frame& other) const { return site == other.site && round == other.round; }
 };
 
 struct Thread {
   std::vector<Frame> frames{{Sites::root}};
   Site last_access = Sites::root;
-  Span last_store = {};  // The store of a struct's copy is told before its load.
+  Locals locals;
+  Marks offers, offered;  // To the shuffle that it is in, and to the last that was made.
   Moment paused = 0;
   bool returned = false, yielded = false;
-  bool has_locals = false;  // That are watched.
-  bool signalled = false;   // It has made an atomic access or a volatile load.
+  bool signalled = false;  // It has made an atomic access or a volatile load.
 
   [[nodiscard]] Site site() const { return frames.back().site; }
 };
+
+inline constexpr unsigned most_views = 16;  // Extern arrays that one kernel's accesses tell apart.
 
 // A word of a launch's arguments, which may be a pointer.
 struct ArgumentWord {
   Address value;
   Region* region;  // That it points into, if any.
   std::size_t argument;
-  bool points_to_const;
 };
 
 inline std::string coordinates(std::uint64_t number, dim3 sides) {
@@ -59,15 +62,16 @@ struct Running {
   Moment moment = 0;
   unsigned number = 0;  // Of the thread, in its block.
   Thread* thread = nullptr;
+  Site site = Sites::root;  // The last that it came to.
   Span stack;
 
   const hip_cpu::Launch* launch = nullptr;
   std::uint64_t launch_number = 0, block = 0;
   Line launch_line;
   const char* kernel = "";
-  std::vector<std::string> argument_names;
+  const Kernel::Parameter* parameters = nullptr;
   std::vector<ArgumentWord> arguments;
-  std::array<const char*, 16> view_names{};
+  std::vector<const char*> view_names;  // Of the kernel's extern arrays.
   unsigned thread_count = 0;
   unsigned lanes_held = 0;  // At the end of a loop, until the rest of their wavefront leaves it.
   bool any_signalled = false, barrier_failed = false, earlier_blocks_missing = false;

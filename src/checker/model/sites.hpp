@@ -1,10 +1,8 @@
-// A site is an instruction together with the calls and loops that led to it. Sites resolve to
-// lines.
+// A site is a place together with the calls and loops that led to it. Sites resolve to lines.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -12,6 +10,7 @@
 #include <vector>
 
 #include "address.hpp"
+#include "facts.hpp"
 
 namespace checker {
 
@@ -20,6 +19,7 @@ using Site = std::uint32_t;
 struct Line {
   std::string file;
   int number = 0;
+  Site site = 0;  // If it is known, it tells the calls that led there.
 
   [[nodiscard, gnu::noinline]] std::string text() const {
     return file + ":" + std::to_string(number);
@@ -30,30 +30,25 @@ struct Line {
   bool operator==(const Line& other) const { return number == other.number && file == other.file; }
 };
 
-struct Place {
-  Line line;
-  bool foreign = false;  // It is the standard library's, the platform's or the checker's.
-  bool copies = false;   // It is in a constructor or assignment that copies a struct.
-};
-
 class Sites {
  public:
   static constexpr Site root = 0;
 
-  std::function<std::vector<Place>(const std::vector<Address>&)> look_up;
+  std::string directory;  // Files in it are named without it.
 
-  Site enter(Site caller, Address return_address) {
-    Recent& recent = recent_[(return_address ^ Address{caller} * 37) % recent_.size()];
-    if (recent.address != return_address || recent.caller != caller) {
-      recent = {return_address, caller, find(caller, return_address)};
+  Site enter(Site caller, const Place* place, bool is_loop = false) {
+    Recent& recent = recent_[(address_of(place) / 8 + Address{caller} * 37) % recent_.size()];
+    if (recent.place != place || recent.caller != caller) {
+      recent = {place, caller, find(caller, place, is_loop)};
     }
     return recent.site;
   }
 
   [[nodiscard]] Site caller(Site site) const { return sites_[site].caller; }
-  [[nodiscard]] Address address(Site site) const { return sites_[site].address; }
+  [[nodiscard]] bool is_loop(Site site) const { return sites_[site].is_loop; }
+  [[nodiscard]] const Place& place(Site site) const { return *sites_[site].place; }
 
-  // Whether `a` stands before `b` in the program. Unoptimised code keeps the source's order.
+  // Whether `a` stands before `b` in the program's text.
   [[nodiscard, gnu::cold]] bool precedes(Site a, Site b) const { return path(a) < path(b); }
 
   [[nodiscard]] bool lies_in(Site site, Site outer) const {
@@ -61,59 +56,64 @@ class Sites {
     return site == outer;
   }
 
-  // The innermost line that is the user's: not in std::swap, say, nor in __syncthreads.
-  [[gnu::cold]] Line line(Site site) {
-    Site users = site;
-    while (users != root && (place(users).foreign || place(users).copies)) users = caller(users);
-    return place(users != root ? users : site).line;
+  [[nodiscard, gnu::cold]] Line line_in(const std::string& file, unsigned number) const {
+    const bool inside = file.compare(0, directory.size() + 1, directory + "/") == 0;
+    return {file.substr(inside ? directory.size() + 1 : 0), static_cast<int>(number)};
   }
 
-  const Place& place(Site site) {
-    if (site >= places_.size()) resolve();
-    return places_[site];
+  // The innermost line that is the user's: not in std::swap, say, nor in __syncthreads.
+  [[nodiscard, gnu::cold]] Line line(Site site) const {
+    Site users = site;
+    while (users != root && place(users).foreign != 0) users = caller(users);
+    const Place& found = place(users != root ? users : site);
+    Line line = line_in(found.file, found.line);
+    line.site = users;
+    return line;
+  }
+
+  // The user's calls that led to a line, from the innermost out.
+  [[nodiscard, gnu::cold]] std::vector<Line> callers(const Line& called) const {
+    std::vector<Line> lines{called};
+    for (Site site = caller(called.site); site != root; site = caller(site)) {
+      if (is_loop(site) || place(site).foreign != 0 || line(site) == lines.back()) continue;
+      lines.push_back(line(site));
+    }
+    return {lines.begin() + 1, lines.end()};
   }
 
  private:
-  struct Call {
+  static constexpr Place nowhere{"??", 0, 0, 1};
+
+  struct Step {
     Site caller;
-    Address address;
+    const Place* place;
+    bool is_loop;
   };
   struct Recent {
-    Address address;
+    const Place* place;
     Site caller, site;
   };
 
-  [[gnu::noinline]] Site find(Site caller, Address return_address) {
-    const auto [found, is_new] =
-        known_.try_emplace({caller, return_address}, static_cast<Site>(sites_.size()));
+  [[gnu::noinline]] Site find(Site caller, const Place* place, bool is_loop) {
+    const auto [found, is_new] = known_.try_emplace({caller, place}, Site(sites_.size()));
     if (!is_new) return found->second;
-    const Call call{caller, return_address - 1};  // Inside the calling instruction.
     // Recursion comes back to an old site, or sites would multiply with its calls.
     for (Site outer = caller; outer != root; outer = sites_[outer].caller) {
-      if (sites_[outer].address == call.address) return found->second = outer;
+      if (sites_[outer].place == place) return found->second = outer;
     }
-    sites_.push_back(call);
+    sites_.push_back({caller, place, is_loop});
     return found->second;
   }
 
-  [[nodiscard]] std::vector<Address> path(Site site) const {
-    std::vector<Address> addresses;
-    for (; site != root; site = caller(site)) addresses.insert(addresses.begin(), address(site));
-    return addresses;
+  [[nodiscard]] std::vector<std::uint32_t> path(Site site) const {
+    std::vector<std::uint32_t> orders;
+    for (; site != root; site = caller(site)) orders.insert(orders.begin(), place(site).order);
+    return orders;
   }
 
-  [[gnu::cold]] void resolve() {
-    std::vector<Address> addresses;
-    for (std::size_t i = places_.size(); i < sites_.size(); ++i) {
-      addresses.push_back(sites_[i].address);
-    }
-    for (Place& place : look_up(addresses)) places_.push_back(std::move(place));
-  }
-
-  std::array<Recent, 2048> recent_{};
-  std::vector<Call> sites_{{root, 0}};
-  std::vector<Place> places_;
-  std::map<std::pair<Site, Address>, Site> known_;
+  std::array<Recent, 4096> recent_{};
+  std::vector<Step> sites_{{root, &nowhere, false}};
+  std::map<std::pair<Site, const Place*>, Site> known_;
 };
 
 }  // namespace checker

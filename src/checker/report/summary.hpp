@@ -8,7 +8,7 @@
 namespace checker {
 
 inline std::string text_of(const Finding& finding) {
-  std::string text = finding.line.text() + ": error: " + finding.kind + "\n";
+  std::string text = finding.line.text() + ": error: " + finding.name() + "\n";
   for (const Detail& detail : finding.details) text += "  " + detail.spelled() + "\n";
   return finding.remedy.empty() ? text : text + "  remedy: " + finding.remedy + "\n";
 }

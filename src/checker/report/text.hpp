@@ -1,4 +1,4 @@
-// A path may hold any bytes, but JSON and XML take only valid UTF-8.
+// A path may hold any bytes, but XML takes only valid UTF-8.
 #pragma once
 
 #include <clocale>

@@ -1,36 +1,94 @@
-// Turns a kernel's address and size into an event for the analyses.
+// Holds a kernel's access to the object that its pointer came from, and tells the analyses.
 #pragma once
 
 #include <cstddef>
 
 #include <hip/detail/atomics.hpp>
 
-#include "hooks.hpp"
 #include "run.hpp"
 
 namespace checker {
 
-inline constexpr std::size_t stack_kept_for_reports = std::size_t{64} * 1024;
-
-inline Site site_of(Address instruction) {
-  return run().context.sites.enter(run().running.thread->site(), instruction);
+inline Site site_of(const Place* place) {
+  return run().running.site = run().context.sites.enter(run().running.thread->site(), place);
 }
 
 inline void tick() {
   if (++run().running.moment >= run().alarm) on_alarm();
 }
 
-// Device code may read its own constants, and the variables that a GPU builds in. A single byte
-// there may also be the guard of a static variable.
-[[gnu::noinline, gnu::cold]] inline void outside_regions(Access access) {
-  for (const uint3* builtin : {&threadIdx, &blockIdx, &blockDim, &gridDim}) {
-    if (access.address - address_of(builtin) < sizeof *builtin) return;
+// For a pointer that comes from the host, or from an integer. One that lies beside an object may
+// have come from another.
+inline Tag object_at(Address address) {
+  const Running& running = run().running;
+  if (running.stack.holds(address)) return running.thread->locals.tag_at(address);
+  const Region* const region = run().context.regions.around(address);
+  if (region == nullptr || address - region->span.start > region->span.bytes) return tags::none;
+  return region->shared() ? kernelcheck_block_stamp + region->tag : region->tag;
+}
+
+inline bool is_aligned(const Access& access) {
+  return (access.address & (access.alignment - 1)) == 0;
+}
+
+// For all that is unusual. It returns only if the access may happen.
+[[gnu::noinline]] inline Access resolve_slowly(Access access, Tag tag) {
+  Context& context = run().context;
+  Bounds& bounds = the<Bounds>();
+  const bool explained = tag >= tags::origin && the<Unset>().use(tag, access.site, Effect::address);
+  const Part* const part = tags::class_of(tag) == tags::part ? context.objects.part(tag) : nullptr;
+  if (part != nullptr) tag = part->whole;
+  if (tag == tags::trusted) return access;
+  if (tag < tags::trusted || tag >= tags::origin || tags::class_of(tag) == tags::part) {
+    tag = object_at(access.address);
   }
-  if (access.region == nullptr && run().program.is_constant(access.address) &&
-      (access.action == Action::load || access.bytes == 1)) {
-    return;
+  const Object* const object = context.objects.find(tag, kernelcheck_block_stamp);
+  access.region = object != nullptr ? object->region : nullptr;
+  access.local =
+      tags::class_of(tag) == tags::local ? run().running.thread->locals.find(tag) : nullptr;
+  if (object != nullptr) {
+    access.view = object->view;
+  } else if (tags::class_of(tag) == tags::shared) {
+    access.region = context.objects.shared(tag).region;
+    bounds.ended_shared(access);
+  } else if (tag == tags::none) {
+    access.region = context.regions.around(access.address);
+  } else if (access.local == nullptr ? run().running.stack.holds(access.address)
+                                     : !access.local->alive) {
+    bounds.ended_local(access, context.objects.local(tag));
   }
-  tell_all([&](auto& analysis) { analysis.stray_access(access); });
+  if (access.local != nullptr ? !access.local->span.holds(access.address, access.bytes)
+                              : !is_usable(access)) {
+    if (explained) context.abandon(hipErrorLaunchFailure);
+    bounds.stray_access(access);
+  }
+  if (part != nullptr && !part->span.holds(access.address, access.bytes))
+    bounds.beyond_part(access, *part);
+  if (!is_aligned(access)) bounds.misaligned_access(access);
+  if (object != nullptr && access.alignment > object->alignment)
+    bounds.aligned_by_chance(access, object->alignment);
+  return access;
+}
+
+// It has a region or a local, unless its pointer is trusted.
+[[gnu::always_inline]] inline Access resolve(Site site, const Place& place, const void* pointer,
+                                             std::size_t bytes, Form form, Tag tag) {
+  Access access{form, site, address_of(pointer), bytes, nullptr};
+  access.type = place.type;
+  access.alignment = place.alignment;
+  tick();
+  if (const Object* const object = run().context.objects.find(tag, kernelcheck_block_stamp)) {
+    access.region = object->region;
+    access.view = object->view;
+    if (is_usable(access) && is_aligned(access) && access.alignment <= object->alignment)
+      return access;
+  } else if (tags::class_of(tag) == tags::local) {
+    Local* const local = access.local = run().running.thread->locals.find(tag);
+    if (local != nullptr && local->alive && local->span.holds(access.address, bytes) &&
+        is_aligned(access))
+      return access;
+  }
+  return resolve_slowly(access, tag);
 }
 
 // What it stores goes unrecorded, so nothing there can be called unwritten again.
@@ -42,116 +100,44 @@ inline void tick() {
   return true;
 }
 
-[[gnu::always_inline]] inline void tell_of_access(Address instruction, Address address,
-                                                  std::size_t bytes, Form form,
-                                                  const Access* source) {
-  mode = Mode::checker;
-  Access access = locate(site_of(instruction), address, bytes, form);
-  access.source = source;
+[[gnu::always_inline]] inline void tell_of(const Access& access) {
+  if (access.region == nullptr) return;
   Thread& thread = *run().running.thread;
-  if (form.manner != Manner::plain) {
-    thread.signalled |= form.reads();
+  if (access.manner != Manner::plain) {
+    thread.signalled |= access.reads();
     run().running.any_signalled = true;
-    run().spun |= form.is_volatile_load() && thread.last_access == access.site;
-    if (form.is_volatile_load()) hip_cpu::polled(pointer_to(address));
+    if (access.is_volatile_load()) hip_cpu::polled(pointer_to(access.address));
   }
-  tick();
-  if (!is_usable(access)) {
-    outside_regions(access);
-  } else if (run().skim == Skim::nothing || !is_skimmed(access)) {
-    thread.last_access = access.site;
-    tell_all([&](auto& analysis) __attribute__((always_inline)) { analysis.access(access); });
-  }
-  mode = Mode::kernel;
+  if (run().skim != Skim::nothing && is_skimmed(access)) return;
+  thread.last_access = access.site;
+  tell_all([&](auto& analysis) __attribute__((always_inline)) { analysis.access(access); });
 }
 
-// Nearly all accesses are of these two forms, and a copy for each drops the tests for the others.
-template <Action action>
-[[gnu::noinline, gnu::flatten]] void plain_access(Address instruction, Address address,
-                                                  std::size_t bytes) {
-  tell_of_access(instruction, address, bytes, {action}, nullptr);
+[[gnu::noinline]] inline Access watch(Site site, const Place& place, const void* pointer,
+                                      std::size_t bytes, Form form, Tag tag) {
+  const Access access = resolve(site, place, pointer, bytes, form, tag);
+  tell_of(access);
+  return access;
 }
 
-[[gnu::noinline]] inline void any_access(Address instruction, Address address, std::size_t bytes,
-                                         Form form, const Access* source) {
-  tell_of_access(instruction, address, bytes, form, source);
+// A GPU moves a small struct in one instruction, if it is aligned to its size.
+inline Access watch_range(Site site, const Place& place, const void* pointer, std::size_t bytes,
+                          Action action, Tag tag) {
+  const bool is_range = bytes > 16 || bytes > place.alignment || (bytes & (bytes - 1)) != 0;
+  const Manner manner = place.is_volatile != 0 && !is_range ? Manner::is_volatile : Manner::plain;
+  return watch(site, place, pointer, bytes, {action, manner, is_range}, tag);
 }
 
-[[gnu::noinline]] inline void local_access(Address instruction, Span bytes, Form form) {
-  mode = Mode::checker;
-  tick();
-  tell_all([&](auto& analysis) { analysis.local_access(instruction, bytes, form); });
-  mode = Mode::kernel;
-}
-
-[[gnu::always_inline]] inline void watch(Address instruction, const volatile void* pointer,
-                                         std::size_t bytes, Form form,
-                                         const Access* source = nullptr) {
-  const Address address = address_of(pointer);
-  if (mode != Mode::kernel || bytes == 0) {
-    if (form.is_volatile_load()) hip_cpu::polled(pointer);
-    return;
-  }
-  if (form.action == Action::store) run().running.thread->last_store = {address, bytes};
-  if (!run().running.stack.holds(address)) {
-    if (form.manner != Manner::plain || form.is_range || form.action == Action::update) {
-      any_access(instruction, address, bytes, form, source);
-    } else if (form.action == Action::load) {
-      plain_access<Action::load>(instruction, address, bytes);
-    } else {
-      plain_access<Action::store>(instruction, address, bytes);
-    }
-  } else if (run().running.thread->has_locals || run().context.garbage.travels) {
-    local_access(instruction, {address, bytes}, form);
-  }
-}
-
-inline void watch_copy(Address instruction, void* to, const void* from, std::size_t bytes) {
-  const Access source = locate(Sites::root, address_of(from), bytes, reads_range);
-  const bool between_regions =
-      is_usable(source) && is_usable(locate(Sites::root, address_of(to), bytes, writes_range));
-  if (between_regions) {
-    watch(instruction, from, bytes, reads_range, &source);
-    watch(instruction, to, bytes, writes_range, &source);
-  } else {  // In the order of a struct's copy.
-    watch(instruction, to, bytes, writes_range);
-    watch(instruction, from, bytes, reads_range);
-  }
-}
-
-[[gnu::cold]] inline void report_misaligned(Address instruction, Address address,
-                                            std::size_t alignment) {
-  const InMode busy;
-  const Access access = locate(site_of(instruction), address, 0, {Action::load});
-  tell_all([&](auto& analysis) { analysis.misaligned_access(access, alignment); });
-}
-
-inline void watch_gpu_atomic(Address instruction, const volatile void* at, std::size_t bytes,
-                             hip_cpu::Atomic how) {
+inline void watch_atomic(Site site, const void* at, std::size_t bytes, hip_cpu::Atomic how,
+                         Tag tag) {
   using hip_cpu::Scope;
-  if (mode != Mode::kernel) return;
-  if (address_of(at) % bytes != 0) report_misaligned(instruction, address_of(at), bytes);
-  if (run().running.stack.holds(address_of(at)) && how.scope != Scope::thread) {
-    const InMode busy;
-    report_crash(site_of(instruction), "uses an atomic on a local variable, which a GPU cannot do");
-  }
   const Manner manner = how.scope == Scope::thread  ? Manner::plain
                         : how.scope == Scope::block ? Manner::block_atomic
                                                     : Manner::device_atomic;
   const Action action = how.kind == hip_cpu::AtomicKind::load ? Action::load : Action::update;
-  watch(instruction, at, bytes, {action, manner, false, how.kind, how.acquires, how.releases});
-}
-
-// One of the compiler's own, as in std::atomic.
-[[gnu::noinline]] inline void watch_atomic(Address instruction, const volatile void* at,
-                                           std::size_t bytes, hip_cpu::Atomic how) {
-  using hip_cpu::AtomicKind;
-  hip_cpu::polled(at);
-  if (mode == Mode::kernel && run().running.stack.holds(address_of(at))) return;
-  watch_gpu_atomic(instruction, at, bytes, how);
-  if (how.kind == AtomicKind::update || how.kind == AtomicKind::store) {
-    hip_cpu::observer::atomic_changed_memory();
-  }
+  const Place place{"", 0, 0, 0, std::uint32_t(bytes), std::uint32_t(bytes), 0, ValueType::integer};
+  the<Unset>().atomic(watch(site, place, at, bytes,
+                            {action, manner, false, how.kind, how.acquires, how.releases}, tag));
 }
 
 }  // namespace checker

@@ -6,7 +6,7 @@
 
 #include <hip/core/threads.hpp>
 
-#include "kernel_hooks.hpp"
+#include "frames.hpp"
 
 namespace checker {
 
@@ -19,9 +19,11 @@ hipError_t run_watched_block(std::uint64_t number) {
     Thread& thread = running.threads[i];
     thread.frames.resize(1);
     thread.last_access = Sites::root;
-    thread.returned = thread.yielded = thread.has_locals = thread.signalled = false;
+    thread.locals.keep_first(0);
+    thread.returned = thread.yielded = thread.signalled = false;
     run().paused_in[i] = Mode::checker;
   }
+  kernelcheck_block_stamp = Objects::stamp_of(++run().blocks_watched);
   const Span& dynamic = run().dynamic_shared->usable;
   std::memset(pointer_to(dynamic.start), 0xFF, dynamic.bytes);  // NaN, as without the checker.
   tell_all([](auto& analysis) { analysis.block_begins(); });
@@ -32,10 +34,8 @@ hipError_t run_watched_block(std::uint64_t number) {
 }
 
 [[gnu::cold]] void report_crash(Site site, const std::string& what) {
-  tell_all([](auto& analysis) { analysis.thread_crashes(); });
   Context& context = run().context;
-  context.stop(
-      {context.sites.line(site), "kernel crashed", {run().running.who() + " " + what}, ""});
+  context.stop({context.sites.line(site), Kind::crash, {run().running.who() + " " + what}, ""});
 }
 
 namespace {
@@ -47,6 +47,27 @@ bool complete_copies(unsigned first, unsigned end, const void* queue, std::size_
   for (unsigned i = first; i < end; ++i) the<AsyncCopies>().complete(i, queue, commits, done);
   for (const Access& destination : done) the<Races>().late_store(destination);
   return !done.empty();
+}
+
+// Of the call that the platform's headers have just made.
+void require_value(Marks argument, Effect effect) {
+  if (argument.unset != 0)
+    the<Unset>().use(Tag(argument.tag), run().running.thread->site(), effect);
+}
+
+// A warp call's first argument is a Party, which is a local variable of its own.
+Marks marks_of_mask() {
+  Local* const party = run().running.thread->locals.find(Tag(kernelcheck_arguments[0].tag));
+  if (party == nullptr) return {};
+  const Address mask = party->span.start + offsetof(hip_cpu::Party, mask);
+  return the<Unset>().load({{Action::load},
+                            run().running.site,
+                            mask,
+                            sizeof(hip_cpu::Lanes),
+                            nullptr,
+                            0,
+                            nullptr,
+                            party});
 }
 
 }  // namespace
@@ -66,6 +87,7 @@ void thread_pauses(bool at_barrier, bool returned, bool yields) {
   Running& running = run().running;
   run().paused_in[running.number] = std::exchange(mode, Mode::checker);
   ++run().pauses;
+  if (at_barrier) require_value(kernelcheck_arguments[0], Effect::call);
   running.thread->returned = returned;
   running.thread->yielded = yields;
   tick();
@@ -77,6 +99,8 @@ void thread_runs(unsigned thread, const char* stack, std::size_t stack_bytes) {
   running.number = thread;
   running.thread = &running.threads[thread];
   running.stack = {address_of(stack), stack_bytes};
+  running.site = running.thread->site();
+  kernelcheck_result[0] = {};
   mode = run().paused_in[thread];
 }
 void warp_pauses() {
@@ -93,29 +117,51 @@ int compare_progress(unsigned a, unsigned b) {
   const std::vector<Frame>& other = run().running.threads[b].frames;
   const auto [x, y] = std::mismatch(own.begin(), own.end(), other.begin(), other.end());
   if (x == own.end() || y == other.end()) return 0;
-  const bool earlier =
-      x->site == y->site ? x->round < y->round : sites.address(x->site) < sites.address(y->site);
+  const bool earlier = x->site == y->site ? x->round < y->round
+                                          : sites.place(x->site).order < sites.place(y->site).order;
   return earlier ? -1 : 1;
 }
 
-void lane_comes(Lanes mask, bool narrow, std::uint64_t offers) {
+void lane_comes(const Meeting& meeting) {
   const InMode busy;
-  tell_all([&](auto& analysis) { analysis.lane_comes(mask, narrow, offers); });
+  require_value(marks_of_mask(), Effect::call);
+  if (meeting.call == WarpCall::shuffle) {
+    run().running.thread->offers = kernelcheck_arguments[1];
+    require_value(kernelcheck_arguments[2], Effect::address);
+  } else if (meeting.call != WarpCall::synchronise) {
+    require_value(kernelcheck_arguments[1], Effect::call);
+  }
+  tell_all([&](auto& analysis) { analysis.lane_comes(meeting.party.mask, meeting.party.narrow); });
 }
 void lanes_meet(const Warp& warp, Lanes lanes) {
+  for (Lanes left = lanes; left != 0; left &= left - 1) {
+    Thread& thread = run().running.threads[warp.first_thread + first_of(left)];
+    thread.offered = thread.offers;
+  }
   tell_all([&](auto& analysis) { analysis.lanes_meet(warp, lanes); });
 }
 void lanes_never_arrive(const Warp& warp, unsigned waiting_lane, Lanes missing) {
   tell_all([&](auto& analysis) { analysis.lanes_never_arrive(warp, waiting_lane, missing); });
 }
-void shuffle_reads(unsigned lane, bool present, std::uint64_t bits) {
+void shuffle_reads(unsigned lane, bool present) {
   if (mode != Mode::kernel) return;
   const InMode busy;
-  tell_all([&](auto& analysis) { analysis.shuffle_reads(lane, present, bits); });
+  const Running& running = run().running;
+  if (present) kernelcheck_result[0] = running.threads[running.number - own_lane() + lane].offered;
+  tell_all([&](auto& analysis) { analysis.shuffle_reads(lane, present); });
+}
+void lanes_counted() {
+  if (mode == Mode::kernel && model().lanes > 32) kernelcheck_result[0].tag = tags::lanes;
 }
 
-void atomic(const void* address, std::size_t bytes, Atomic how) {
-  watch_gpu_atomic(CALLER, address, bytes, how);
+void atomic(const void* address, std::size_t bytes, const Atomic& how) {
+  if (mode != Mode::kernel) return;
+  const InMode busy;
+  const Site site = run().running.thread->site();
+  if (run().running.stack.holds(address_of(address)) && how.scope != Scope::thread) {
+    report_crash(site, "uses an atomic on a local variable, which a GPU cannot do");
+  }
+  watch_atomic(site, address, bytes, how, Tag(kernelcheck_arguments[0].tag));
 }
 void atomic_changed_memory() {
   if (mode == Mode::kernel) tell_all([](auto& analysis) { analysis.atomic_changed_memory(); });
@@ -128,14 +174,23 @@ void fence(Scope scope, bool acquires, bool releases) {
 
 void copy_begins(void* to, const void* from, std::size_t bytes, std::size_t zeros_after,
                  const void* queue) {
-  watch_copy(CALLER, to, from, bytes);
-  watch(CALLER, static_cast<char*>(to) + bytes, zeros_after, writes_range);
+  if (mode == Mode::kernel && bytes + zeros_after > 0) {
+    const InMode busy;
+    const Site site = run().running.thread->site();
+    const auto to_object = Tag(kernelcheck_arguments[0].tag),
+               from_object = Tag(kernelcheck_arguments[1].tag);
+    require_value(kernelcheck_arguments[2], Effect::address);
+    const Place any{"", 0};
+    const Access source =
+        bytes > 0 ? watch_range(site, any, from, bytes, Action::load, from_object) : Access{};
+    Access destination = watch_range(site, any, to, bytes + zeros_after, Action::store, to_object);
+    if (destination.region != nullptr) the<AsyncCopies>().copy_begins(destination, queue);
+    the<Unset>().fill(destination);
+    destination.bytes = bytes;
+    if (bytes > 0) the<Unset>().copy(destination, source);
+  }
   std::memmove(to, from, bytes);
   std::memset(static_cast<char*>(to) + bytes, 0, zeros_after);
-  if (mode != Mode::kernel || bytes + zeros_after == 0) return;
-  const InMode busy;
-  const Access whole = locate(site_of(CALLER), address_of(to), bytes + zeros_after, writes_range);
-  if (is_usable(whole)) the<AsyncCopies>().copy_begins(whole, queue);
 }
 void copies_committed(const void* queue) {
   if (mode == Mode::kernel) the<AsyncCopies>().commit(queue);
@@ -153,7 +208,7 @@ bool all_copies_awaited(const void* queue) {
   mode = Mode::checker;
   checker::Context& context = run().context;
   context.stop({context.sites.line(run().running.thread->site()),
-                "API call misused",
+                Kind::misuse,
                 {run().running.who() + ": " + reason},
                 remedy});
 }
@@ -162,10 +217,8 @@ bool all_copies_awaited(const void* queue) {
   if (mode == Mode::unwatched) running_block().abandon(hipErrorLaunchFailure);
   const FromHost from_host;
   checker::Context& context = run().context;
-  const Finding finding{context.sites.line(context.host_site()),
-                        std::string("the checker cannot model ") + feature,
-                        {},
-                        ""};
+  const Finding finding{
+      context.sites.line(context.host_site()), Kind::cannot_model, {}, "", 0, feature};
   if (Block::running == nullptr) {
     context.report(finding);
     std::exit(1);

@@ -10,7 +10,7 @@
 namespace checker {
 namespace {
 
-// What the rewriter's markers have said of the call that this host thread is about to make.
+// What the program has said of the call that this host thread is about to make.
 thread_local const char* next_allocation_name = nullptr;
 thread_local std::vector<Span> next_copys_variables;
 thread_local Site site_of_copy = Sites::root;
@@ -18,6 +18,7 @@ thread_local Site site_of_copy = Sites::root;
 void* begin_region(const Region& wanted, bool packed) {
   Region* const region = run().heap.allocate(run().context.regions, wanted, packed);
   if (region == nullptr) return nullptr;
+  region->tag = run().context.objects.add({region, slot_bytes});
   // To follow the host's stores to it, every page must be filled first.
   const std::size_t most_followed = std::size_t{run().settings.quick ? 16U : 1024U} << 20;
   region->written |=
@@ -33,11 +34,15 @@ void end_region(Region& region, Site site) {
   if (!run().context.regions.remove_registered(region)) run().heap.release(region);
 }
 
-void report_at_call(const char* kind, const std::string& reason, const char* remedy) {
+void report_at_call(Kind kind, const std::string& reason, const char* remedy) {
   Context& context = run().context;
   context.in_doubt = the<Effects>().host_saw_stale;
   context.report({context.sites.line(context.host_site()), kind, {reason}, remedy});
   context.in_doubt = false;
+}
+
+Site site_in_kernel(bool watched) {
+  return watched ? run().running.thread->site() : run().running.launch_line.site;
 }
 
 }  // namespace
@@ -47,27 +52,22 @@ void work_failed() {
   for (Region& region : run().context.regions.all) region.written = !region.shared();
 }
 
-void* allocate_in_kernel(std::size_t bytes, Address instruction) {
+void* allocate_in_kernel(std::size_t bytes) {
   const bool watched = mode == Mode::kernel;
   const InMode busy;
   const std::lock_guard lock(run().workers_turn);
-  const Site caller = watched ? run().running.thread->site() : Sites::root;
-  Region wanted{Region::Kind::device,
-                {0, bytes},
-                "a kernel's allocation",
-                false,
-                run().context.sites.enter(caller, instruction)};
+  Region wanted{
+      Region::Kind::device, {0, bytes}, "a kernel's allocation", false, site_in_kernel(watched)};
   wanted.written = !watched;
   return begin_region(wanted, true);
 }
 
-void release_in_kernel(void* start, Address instruction) {
+void release_in_kernel(void* start) {
   if (start == nullptr) return;
   const bool watched = mode == Mode::kernel;
   const InMode busy;
   std::unique_lock lock(run().workers_turn);
-  const Site site =
-      run().context.sites.enter(watched ? run().running.thread->site() : Sites::root, instruction);
+  const Site site = site_in_kernel(watched);
   Region* const region = run().context.regions.around(address_of(start));
   if (region != nullptr && region->span.start == address_of(start) && !region->variable &&
       region->freed == Sites::root && !hip_cpu::kind_of(start)) {
@@ -89,11 +89,6 @@ void name_next_allocation(const char* name) {
   if (next_allocation_name == nullptr) next_allocation_name = name;
 }
 
-void size_next_copy(const volatile void* start, std::size_t bytes) {
-  const InMode busy;
-  next_copys_variables.push_back({address_of(start), bytes});
-}
-
 void narrow_allocation(const void* start, std::size_t bytes) {
   const FromHost from_host;
   Region* const region = run().context.regions.around(address_of(start));
@@ -105,6 +100,15 @@ void narrow_allocation(const void* start, std::size_t bytes) {
   }
 }
 
+extern "C" void __kernelcheck_name_allocation(const char* name) {
+  name_next_allocation(name);
+}
+
+extern "C" void __kernelcheck_size_copy(const volatile void* start, std::size_t bytes) {
+  const InMode busy;
+  next_copys_variables.push_back({address_of(start), bytes});
+}
+
 }  // namespace kernelcheck
 
 namespace hip_cpu::observer {
@@ -114,7 +118,7 @@ using checker::run;
 
 void call_misused(const std::string& reason, const char* remedy) {
   const FromHost from_host;
-  report_at_call("API call misused", reason, remedy);
+  report_at_call(Kind::misuse, reason, remedy);
   next_copys_variables.clear();
   next_allocation_name = nullptr;
   work_failed();
@@ -149,7 +153,8 @@ void adopted(const void* start, std::size_t bytes, Memory kind) {
                 false,
                 run().context.host_site()};
   region.written = true;
-  run().context.regions.add_registered(region);
+  Region& added = run().context.regions.add_crowded(region);
+  added.tag = run().context.objects.add({&added, slot_bytes});
 }
 
 void released(const void* start) {
@@ -219,7 +224,7 @@ void event_timed(const Event* event) {
   const FromHost from_host;
   if (run().context.streams.host_knows_of(event)) return;
   report_at_call(
-      "API call misused",
+      Kind::misuse,
       "it times an event that may not have happened yet, so a GPU may answer 'not ready'",
       "call hipEventSynchronize on the later event first");
 }

@@ -1,5 +1,6 @@
 // For --gdb. Many findings are only certain long after they happen, when their thread has gone on.
 // So a copy of the process runs each launch first, and says at which moment to stop.
+#include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -21,6 +22,28 @@ int kernelcheck_depth = 0;
 }
 
 namespace checker {
+namespace {
+
+// Those of the checker's library, and then those of the headers that the user's line has called.
+[[gnu::always_inline]] inline int frames_above_the_users() {
+  std::array<void*, 64> frames{};
+  const int count = backtrace(frames.data(), frames.size());
+  const auto module_of = [](const void* code) {
+    Dl_info found{};
+    dladdr(code, &found);
+    return found.dli_fbase;
+  };
+  int depth = 0;
+  while (depth < count && module_of(frames[depth]) == module_of(frames[0])) ++depth;
+  const Sites& sites = run().context.sites;
+  for (Site site = run().context.host_site(); site != Sites::root && sites.place(site).foreign != 0;
+       site = sites.caller(site)) {
+    depth += sites.is_loop(site) ? 0 : 1;
+  }
+  return depth;
+}
+
+}  // namespace
 
 void scout(const std::function<void()>& launch) {
   std::array<int, 2> ends{};
@@ -51,13 +74,7 @@ void scout(const std::function<void()>& launch) {
 void stop_in_debugger() {
   if (std::exchange(run().stopped, true)) return;
   std::fputs(run().stop_for.c_str(), stderr);
-  std::array<void*, 64> frames{};
-  const int count = backtrace(frames.data(), frames.size());
-  Sites& sites = run().context.sites;
-  for (int i = count - 1; i >= 0; --i) {
-    const Place& place = sites.place(sites.enter(Sites::root, address_of(frames[i])));
-    if (!place.foreign && !place.copies) kernelcheck_depth = i + 1;
-  }
+  kernelcheck_depth = 1 + frames_above_the_users();
   if (!run().settings.runs_alone())
     std::ofstream(run().settings.verdict) << "findings";  // gdb may end it here.
   kernelcheck_found();

@@ -31,7 +31,7 @@ Leaks find_leaks() {
     if (!run().settings.leaks) continue;
     context.report(
         {context.sites.line(region.made),
-         "memory leak",
+         Kind::leak,
          {region.name + ", of " + counted(region.span.bytes, "byte") + ", is never freed"},
          "free it after its last use, or give it to an object that does"});
   }

@@ -1,72 +1,85 @@
-// The functions that g++'s -fsanitize=thread calls before each access, under the names that the
-// rewriter gives them. Each side defines them with its own `watch`, and that name with _atomic.
+// All that lowered code calls or reads. `lower` takes the types from here, and `runtime` defines
+// them.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
-#include "../model/access.hpp"
-
-#define CALLER checker::address_of(__builtin_return_address(0))
+#include "../model/facts.hpp"
 
 namespace checker {
 
-inline constexpr Form reads_range{Action::load, Manner::plain, true};
-inline constexpr Form writes_range{Action::store, Manner::plain, true};
+inline constexpr std::size_t dynamic_shared_bytes =
+    std::size_t{256} * 1024;  // More than any GPU's.
+inline constexpr std::size_t most_argument_words = 4096, most_result_words = 256;
 
-inline hip_cpu::Atomic with_order(hip_cpu::AtomicKind kind, int order) {
-  return {kind, hip_cpu::Scope::system, order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE,
-          order >= __ATOMIC_RELEASE};
-}
+// One of the compiler's own atomics, as in std::atomic.
+enum class AtomicStep : std::uint32_t { update, exchange, compare, load, store };
+
+extern "C" {
+
+// When the program starts.
+void kernelcheck_add_file(const char* arch, std::uint32_t is_cuda);
+void kernelcheck_add_kernel(const void* stub, const Kernel* kernel);
+Tag kernelcheck_add_variable(void* start, std::size_t bytes, std::size_t alignment,
+                             const char* name, Space space);
+void kernelcheck_add_note(const char* file, std::uint32_t line, const char* text);
+void kernelcheck_add_allowance(const char* file, std::uint32_t line, const char* words);
+
+// Watched code, before each access. `object` is the tag of the address.
+Marks kernelcheck_load(const Place* place, const void* at, Tag object);
+void kernelcheck_store(const Place* place, void* at, Tag object, std::uint64_t unset, Tag tag,
+                       std::uint64_t bits);
+void kernelcheck_copy(const Place* writes, void* to, Tag to_object, const Place* reads,
+                      const void* from, Tag from_object, std::size_t bytes);
+void kernelcheck_fill(const Place* place, void* to, Tag object, std::size_t bytes);
+void kernelcheck_atomic(const Place* place, const void* at, Tag object, AtomicStep step,
+                        std::uint32_t acquires, std::uint32_t releases);
+void kernelcheck_fence(std::uint32_t acquires, std::uint32_t releases);
+
+// Watched code, for the tags of its pointers.
+Tag kernelcheck_object_at(const void* address);
+Tag kernelcheck_part(const Place* place, Tag whole, const void* element, long long index,
+                     std::size_t extent, std::size_t element_bytes, const char* type);
+Tag kernelcheck_local(const LocalVariable* variable, void* start, std::size_t bytes);
+void kernelcheck_local_begins(Tag local);
+void kernelcheck_local_ends(Tag local);
+
+// Watched code, for where its thread stands. `depth` counts loops within the function.
+void kernelcheck_call(const Place* place);
+void kernelcheck_return();
+void kernelcheck_round(const Place* loop, std::uint32_t depth, std::uint64_t registers);
+void kernelcheck_loop_ends(std::uint32_t depth);
+
+// Watched code, when it has met a fault.
+void kernelcheck_use(const Place* place, Tag origin, Effect effect);
+void kernelcheck_undefined(const Place* place, Undefined what, const char* type, const char* result,
+                           long long a, long long b);
+void kernelcheck_ballot_cut(const Place* place, std::uint32_t bits);
+
+// Any device code calls these as it would call a function of its own.
+void* kernelcheck_malloc(std::size_t bytes);
+void kernelcheck_free(void* start);
+void kernelcheck_crash(const char* what);
+void kernelcheck_assert_fail(const char* claim);
+void kernelcheck_cannot_model(const char* feature);
+
+std::uint32_t kernelcheck_is_watched();
+void kernelcheck_polled(const void* at);  // In place of the hook for a volatile load or an atomic.
+
+// Host code. host_hooks.cpp also stands in for some functions of the C library.
+void kernelcheck_host_load(const Place* place, const void* at, std::size_t bytes);
+void kernelcheck_host_store(const Place* place, void* at, std::size_t bytes);
+void kernelcheck_host_update(const Place* place, void* at, std::size_t bytes);
+void kernelcheck_host_copy(const Place* place, void* to, const void* from, std::size_t bytes);
+void kernelcheck_launch_ends();
+
+// The marks of a call's arguments and of its result: one for each eight bytes of each.
+extern Marks kernelcheck_arguments[most_argument_words], kernelcheck_result[most_result_words];
+extern Tag kernelcheck_block_stamp;
+extern char kernelcheck_dynamic_shared[3 * dynamic_shared_bytes];  // With a gap on each side.
+extern __thread const Place* kernelcheck_host_place;  // The last line that the host has come to.
+
+}  // extern "C"
 
 }  // namespace checker
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
-#define ACCESS_HOOK(side, watch, name, bytes, action, manner)                     \
-  void side##name##bytes(void* at) {                                              \
-    watch(CALLER, at, bytes, {checker::Action::action, checker::Manner::manner}); \
-  }
-#define ACCESS_HOOKS(side, watch, bytes)                            \
-  ACCESS_HOOK(side, watch, read, bytes, load, plain)                \
-  ACCESS_HOOK(side, watch, write, bytes, store, plain)              \
-  ACCESS_HOOK(side, watch, volatile_read, bytes, load, is_volatile) \
-  ACCESS_HOOK(side, watch, volatile_write, bytes, store, is_volatile)
-
-#define ATOMIC_HOOK(side, watch, bits, T, name, builtin, kind)                           \
-  T side##atomic##bits##_##name(T* at, T value, int order) {                             \
-    watch##_atomic(CALLER, at, sizeof(T), with_order(hip_cpu::AtomicKind::kind, order)); \
-    return __atomic_##builtin(at, value, __ATOMIC_SEQ_CST);                              \
-  }
-#define COMPARE_HOOK(side, watch, bits, T, name)                                            \
-  bool side##atomic##bits##_##name(T* at, T* expected, T value, int order) {                \
-    watch##_atomic(CALLER, at, sizeof(T), with_order(hip_cpu::AtomicKind::compare, order)); \
-    return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,        \
-                                       __ATOMIC_SEQ_CST);                                   \
-  }
-#define ATOMIC_HOOKS(side, watch, bits, T)                                               \
-  T side##atomic##bits##_load(const T* at, int order) {                                  \
-    watch##_atomic(CALLER, at, sizeof(T), with_order(hip_cpu::AtomicKind::load, order)); \
-    return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                        \
-  }                                                                                      \
-  ATOMIC_HOOK(side, watch, bits, T, store, exchange_n, store)                            \
-  ATOMIC_HOOK(side, watch, bits, T, exchange, exchange_n, exchange)                      \
-  ATOMIC_HOOK(side, watch, bits, T, fetch_add, fetch_add, update)                        \
-  ATOMIC_HOOK(side, watch, bits, T, fetch_sub, fetch_sub, update)                        \
-  ATOMIC_HOOK(side, watch, bits, T, fetch_and, fetch_and, update)                        \
-  ATOMIC_HOOK(side, watch, bits, T, fetch_or, fetch_or, update)                          \
-  ATOMIC_HOOK(side, watch, bits, T, fetch_xor, fetch_xor, update)                        \
-  COMPARE_HOOK(side, watch, bits, T, compare_exchange_strong)                            \
-  COMPARE_HOOK(side, watch, bits, T, compare_exchange_weak)
-
-// clang-format off
-#define HOOKS(side, watch)                                                                       \
-  ACCESS_HOOKS(side, watch, 1) ACCESS_HOOKS(side, watch, 2) ACCESS_HOOKS(side, watch, 4)                       \
-  ACCESS_HOOKS(side, watch, 8) ACCESS_HOOKS(side, watch, 16)                                            \
-  ATOMIC_HOOKS(side, watch, 8, std::uint8_t) ATOMIC_HOOKS(side, watch, 16, std::uint16_t)               \
-  ATOMIC_HOOKS(side, watch, 32, std::uint32_t) ATOMIC_HOOKS(side, watch, 64, std::uint64_t)             \
-  void side##init() {}                                                                    \
-  void side##atomic_signal_fence(int /*order*/) {}                                        \
-  void side##vptr_update(void* at) { watch(CALLER, at, sizeof at, {checker::Action::store}); } \
-  void side##read_range(void* at, std::size_t bytes) { watch(CALLER, at, bytes, reads_range); } \
-  void side##write_range(void* at, std::size_t bytes) { watch(CALLER, at, bytes, writes_range); }
-// clang-format on
-// NOLINTEND(bugprone-macro-parentheses)

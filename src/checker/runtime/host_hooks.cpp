@@ -3,13 +3,15 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "hooks.hpp"
 #include "run.hpp"
 
 namespace checker {
 namespace {
 
-[[gnu::noinline]] void touch(Address instruction, Access access, const void* from) {
+constexpr Form reads_range{Action::load, Manner::plain, true};
+constexpr Form writes_range{Action::store, Manner::plain, true};
+
+[[gnu::noinline]] void touch(Access access, const void* from) {
   if (mode == Mode::kernel) {
     const InMode busy;
     report_crash(run().running.thread->site(), "calls a host function through a pointer");
@@ -17,14 +19,13 @@ namespace {
   if (mode != Mode::host || access.bytes == 0) return;
   const FromHost from_host;
   const Access source = locate(Sites::root, address_of(from), access.bytes, reads_range);
-  access.site = run().context.sites.enter(Sites::root, instruction);
+  access.site = run().context.host_site();
   access.source = is_usable(source) ? &source : nullptr;
   tell_all([&](auto& analysis) { analysis.host_access(access); });
   if (!is_usable(access) && run().heap.holds(access.address)) Heap::lend_pages(access.span());
 }
 
-[[gnu::always_inline]] inline void watch_host(Address instruction, const volatile void* at,
-                                              std::size_t bytes, Form form,
+[[gnu::always_inline]] inline void watch_host(const volatile void* at, std::size_t bytes, Form form,
                                               const void* from = nullptr) {
   Region* const region = run().context.regions.around(address_of(at));
   if (region == nullptr) return;
@@ -33,13 +34,12 @@ namespace {
     region->version += form.action != Action::load ? 1 : 0;
     return;
   }
-  touch(instruction, {form, Sites::root, address_of(at), bytes, region}, from);
+  touch({form, Sites::root, address_of(at), bytes, region}, from);
 }
 
-[[gnu::noinline]] void watch_host_atomic(Address instruction, const volatile void* at,
-                                         std::size_t bytes, hip_cpu::Atomic how) {
-  watch_host(instruction, at, bytes,
-             {how.kind == hip_cpu::AtomicKind::load ? Action::load : Action::update});
+// Library code has no place, and leaves the user's last one.
+void come_to(const Place* place) {
+  if (place != nullptr) kernelcheck_host_place = place;
 }
 
 void* note_allocation(void* start, std::size_t bytes) {
@@ -64,39 +64,52 @@ bool may_free(void* start) {
 
 extern "C" {
 
-HOOKS(kernelcheck_host_, watch_host)
+__thread const Place* kernelcheck_host_place;
 
-void kernelcheck_host_atomic_thread_fence(int /*order*/) {
-  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+void kernelcheck_host_load(const Place* place, const void* at, std::size_t bytes) {
+  come_to(place);
+  watch_host(at, bytes, {Action::load});
+}
+void kernelcheck_host_store(const Place* place, void* at, std::size_t bytes) {
+  come_to(place);
+  watch_host(at, bytes, {Action::store});
+}
+void kernelcheck_host_update(const Place* place, void* at, std::size_t bytes) {
+  come_to(place);
+  watch_host(at, bytes, {Action::update});
+}
+void kernelcheck_host_copy(const Place* place, void* to, const void* from, std::size_t bytes) {
+  come_to(place);
+  watch_host(from, bytes, reads_range);
+  watch_host(to, bytes, writes_range, from);
 }
 
 // Library functions that touch memory, which no compiler hook sees.
 void* kernelcheck_host_memmove(void* to, const void* from, std::size_t bytes) {
-  watch_host(CALLER, from, bytes, reads_range);
-  watch_host(CALLER, to, bytes, writes_range, from);
+  kernelcheck_host_copy(nullptr, to, from, bytes);
   return std::memmove(to, from, bytes);
 }
 void* kernelcheck_host_memset(void* to, int value, std::size_t bytes) {
-  watch_host(CALLER, to, bytes, writes_range);
+  watch_host(to, bytes, writes_range);
   return std::memset(to, value, bytes);
 }
 int kernelcheck_host_memcmp(const void* a, const void* b, std::size_t bytes) {
-  watch_host(CALLER, a, bytes, reads_range);
-  watch_host(CALLER, b, bytes, reads_range);
+  watch_host(a, bytes, reads_range);
+  watch_host(b, bytes, reads_range);
   return std::memcmp(a, b, bytes);
 }
 char* kernelcheck_host_strcpy(char* to, const char* from) {
-  watch_host(CALLER, to, std::strlen(from) + 1, writes_range);
+  watch_host(to, std::strlen(from) + 1, writes_range);
   return static_cast<char*>(std::memcpy(to, from, std::strlen(from) + 1));
 }
 std::size_t kernelcheck_host_fread(void* to, std::size_t size, std::size_t count, FILE* file) {
   const std::size_t done = std::fread(to, size, count, file);
-  watch_host(CALLER, to, size * done, writes_range);
+  watch_host(to, size * done, writes_range);
   return done;
 }
 std::size_t kernelcheck_host_fwrite(const void* from, std::size_t size, std::size_t count,
                                     FILE* file) {
-  watch_host(CALLER, from, size * count, reads_range);
+  watch_host(from, size * count, reads_range);
   return std::fwrite(from, size, count, file);
 }
 

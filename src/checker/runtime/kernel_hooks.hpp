@@ -1,154 +1,179 @@
-// The hooks of watched code: the sanitizers', and those for library functions that touch memory.
+// The hooks for a kernel's accesses, pointers and faults.
 #pragma once
 
-#include <cmath>
-#include <cstring>
+#include <algorithm>
 #include <string>
 
+#include <hip/core/threads.hpp>
+
 #include "accesses.hpp"
-#include "markers.hpp"
 
 namespace checker {
 
-// UBSan's layouts.
-struct SourceLocation {
-  const char* file;
-  std::uint32_t line, column;
-};
-struct TypeDescription {
-  std::uint16_t kind, traits;  // Of an integer: twice the log of its bits, plus 1 if it is signed.
-  char name[1];
-};
-struct TypeMismatch {
-  SourceLocation location;
-  const TypeDescription* type;
-  unsigned char log2_alignment;
-};
-struct TwoTypes {
-  SourceLocation location;
-  const TypeDescription *first, *second;
+// Watched code is always in a kernel, so this need not remember the mode.
+struct Busy {
+  Busy() { mode = Mode::checker; }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+  ~Busy() { mode = Mode::kernel; }
 };
 
-template <typename T>
-T* stored(Address instruction, T* result) {
-  watch(instruction, result, sizeof(T), {Action::store});
-  return result;
+// Nearly all accesses are plain, and a copy of the analyses for those drops the tests for others.
+template <Action action>
+[[gnu::always_inline]] inline Access watch_scalar(const Place* place, const void* at, Tag object) {
+  if (place->is_volatile != 0) {
+    return watch(site_of(place), *place, at, place->bytes, {action, Manner::is_volatile}, object);
+  }
+  Access access = resolve(site_of(place), *place, at, place->bytes, {action}, object);
+  static_cast<Form&>(access) = {action};
+  tell_of(access);
+  return access;
 }
 
-[[noreturn, gnu::cold]] inline void crash_at(Address instruction, const char* what,
-                                             const char* claim = nullptr) {
+[[noreturn, gnu::cold]] inline void crash_here(const std::string& what) {
   if (mode != Mode::kernel) hip_cpu::Block::running->abandon(hipErrorLaunchFailure);
   mode = Mode::checker;
-  report_crash(site_of(instruction),
-               claim == nullptr ? what : what + ("(" + std::string(claim)) + ")");
+  report_crash(run().running.site, what);
 }
 
 extern "C" {
 
-HOOKS(kernelcheck_, watch)
+Marks kernelcheck_arguments[most_argument_words], kernelcheck_result[most_result_words];
+Tag kernelcheck_block_stamp;
 
-void kernelcheck_atomic_thread_fence(int order) {
-  const hip_cpu::Atomic how = with_order({}, order);
-  hip_cpu::observer::fence(how.scope, how.acquires, how.releases);
-}
-
-void kernelcheck_func_entry(void* caller) {
-  if (mode != Mode::kernel) return;
-  if (address_of(__builtin_frame_address(0)) < run().running.stack.start + stack_kept_for_reports) {
-    crash_at(address_of(caller), "overflows its stack, by recursion or with a huge local array");
+[[gnu::flatten]] Marks kernelcheck_load(const Place* place, const void* at, Tag object) {
+  const Busy busy;
+  const Access access = watch_scalar<Action::load>(place, at, object);
+  Marks marks = the<Unset>().load(access);
+  if (place->type == ValueType::pointer && marks.tag == tags::none) {
+    marks.tag = object_at(value_at(access.span()));
   }
-  const InMode busy;
-  const Site site = site_of(address_of(caller));
-  run().running.thread->frames.emplace_back().site = site;
+  return marks;
 }
 
-void kernelcheck_func_exit() {
-  if (mode != Mode::kernel) return;
-  Thread& thread = *run().running.thread;
-  if (thread.frames.back().loop != 0) kernelcheck::loop_left(0, 0);
-  thread.frames.pop_back();
-  if (!thread.has_locals && !run().context.garbage.travels) return;
-  const InMode busy;
-  tell_all([](auto& analysis) { analysis.function_returns(); });
+[[gnu::flatten]] void kernelcheck_store(const Place* place, void* at, Tag object,
+                                        std::uint64_t unset, Tag tag, std::uint64_t bits) {
+  const Busy busy;
+  const Access access = watch_scalar<Action::store>(place, at, object);
+  // Global memory is spared a tag that the address would give anyway.
+  const bool needless =
+      tag != tags::none && tag < tags::shared && access.local == nullptr && tag == object_at(bits);
+  the<Unset>().store(access, {unset, needless ? tags::none : tag}, bits);
 }
 
-[[gnu::cold]] void kernelcheck_type_mismatch_v1(const TypeMismatch* mismatch, Address address) {
-  if (mode != Mode::kernel) return;
-  report_misaligned(CALLER, address, std::size_t{1} << mismatch->log2_alignment);
+void kernelcheck_copy(const Place* writes, void* to, Tag to_object, const Place* reads,
+                      const void* from, Tag from_object, std::size_t bytes) {
+  if (bytes == 0) return;
+  const Busy busy;
+  const Access source = watch_range(site_of(reads), *reads, from, bytes, Action::load, from_object);
+  the<Unset>().copy(watch_range(site_of(writes), *writes, to, bytes, Action::store, to_object),
+                    source);
 }
 
-[[gnu::cold]] void kernelcheck_out_of_bounds(const TwoTypes* array_and_index, std::uint64_t index) {
-  if (mode != Mode::kernel) return;
-  const InMode busy;
-  const std::string type = &array_and_index->first->name[0];
-  // A struct may end in an array of one element that stands for any number.
-  if (type.find("[1]") == type.find('[') || type.find("[*]") == type.find('[')) return;
-  const int spare_bits = std::max(64 - (1 << (array_and_index->second->traits >> 1)), 0);
-  const auto value = static_cast<long long>(index << spare_bits) >> spare_bits;
-  tick();
-  the<Indices>().beyond_array(site_of(CALLER), value, type);
+void kernelcheck_fill(const Place* place, void* to, Tag object, std::size_t bytes) {
+  if (bytes == 0) return;
+  const Busy busy;
+  the<Unset>().fill(watch_range(site_of(place), *place, to, bytes, Action::store, object));
 }
 
-[[gnu::cold]] void kernelcheck_float_cast_overflow(const TwoTypes* from_and_to) {
-  if (mode != Mode::kernel) return;
-  const InMode busy;
-  the<Conversions>().out_of_range(site_of(CALLER), &from_and_to->first->name[0],
-                                  &from_and_to->second->name[0]);
+void kernelcheck_atomic(const Place* place, const void* at, Tag object, AtomicStep step,
+                        std::uint32_t acquires, std::uint32_t releases) {
+  using hip_cpu::AtomicKind, hip_cpu::Scope;
+  hip_cpu::polled(at);
+  const Busy busy;
+  const auto kind = static_cast<AtomicKind>(step);
+  const Scope scope = run().running.stack.holds(address_of(at)) ? Scope::thread : Scope::system;
+  watch_atomic(site_of(place), at, place->bytes, {kind, scope, acquires != 0, releases != 0},
+               object);
+  if (kind == AtomicKind::update || kind == AtomicKind::store) {
+    tell_all([](auto& analysis) { analysis.atomic_changed_memory(); });
+  }
 }
 
-void kernelcheck_divrem_overflow() {
-  crash_at(CALLER, "divides by zero");
+void kernelcheck_fence(std::uint32_t acquires, std::uint32_t releases) {
+  hip_cpu::observer::fence(hip_cpu::Scope::system, acquires != 0, releases != 0);
 }
-void kernelcheck_missing_return() {
-  crash_at(CALLER, "leaves this function without returning a value");
+
+Tag kernelcheck_object_at(const void* address) {
+  return object_at(address_of(address));
+}
+
+Tag kernelcheck_part(const Place* place, Tag whole, const void* element, long long index,
+                     std::size_t extent, std::size_t element_bytes, const char* type) {
+  if (whole >= tags::origin || whole == tags::trusted) return whole;
+  const Busy busy;
+  Objects& objects = run().context.objects;
+  const Span array{address_of(element) - Address(index) * element_bytes, extent * element_bytes};
+  const Site indexed = std::size_t(index) < extent ? Sites::root : site_of(place);
+  Part part{tags::none, whole, array, type, indexed, index};
+  if (const Part* const outer =
+          tags::class_of(whole) == tags::part ? objects.part(whole) : nullptr) {
+    if (!outer->span.holds(array.start, array.bytes)) return whole;
+    part.whole = outer->whole;
+  }
+  return objects.add(part);
+}
+
+Tag kernelcheck_local(const LocalVariable* variable, void* start, std::size_t bytes) {
+  Running& running = run().running;
+  if (running.thread->locals.all().size() == Locals::places ||
+      !running.stack.holds(address_of(start), bytes)) {
+    crash_here(stack_overflow);
+  }
+  const Busy busy;
+  return run().context.objects.add(running.thread->locals, *variable, {address_of(start), bytes});
+}
+void kernelcheck_local_begins(Tag local) {
+  Locals& locals = run().running.thread->locals;
+  locals.begin(*locals.find(local));
+}
+void kernelcheck_local_ends(Tag local) {
+  run().running.thread->locals.find(local)->alive = false;
+}
+
+void kernelcheck_use(const Place* place, Tag origin, Effect effect) {
+  const Busy busy;
+  the<Unset>().use(origin, site_of(place), effect);
+}
+
+[[gnu::cold]] void kernelcheck_undefined(const Place* place, Undefined what, const char* type,
+                                         const char* result, long long a, long long b) {
+  const Busy busy;
+  if (what == Undefined::divide && b == 0) report_crash(site_of(place), "divides by zero");
+  the<Arithmetic>().undefined(site_of(place), what, type, result, a, b);
+}
+
+[[gnu::cold]] void kernelcheck_ballot_cut(const Place* place, std::uint32_t bits) {
+  const Busy busy;
+  the<Arithmetic>().ballot_cut(site_of(place), bits);
+}
+
+void kernelcheck_crash(const char* what) {
+  crash_here(what);
 }
 void kernelcheck_assert_fail(const char* claim) {
-  crash_at(CALLER, "fails assert", claim);
+  crash_here(std::string("fails assert(") + claim + ")");
 }
-
-void* kernelcheck_memmove(void* to, const void* from, std::size_t bytes) {
-  watch_copy(CALLER, to, from, bytes);
-  return std::memmove(to, from, bytes);
+void kernelcheck_cannot_model(const char* feature) {
+  hip_cpu::cannot_model(feature);
 }
-void* kernelcheck_memset(void* to, int value, std::size_t bytes) {
-  watch(CALLER, to, bytes, writes_range);
-  return std::memset(to, value, bytes);
-}
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define MATH_HOOKS(T, f)                                        \
-  void kernelcheck_sincos##f(T x, T* sine, T* cosine) {         \
-    sincos##f(x, stored(CALLER, sine), stored(CALLER, cosine)); \
-  }                                                             \
-  T kernelcheck_frexp##f(T x, int* exponent) {                  \
-    return frexp##f(x, stored(CALLER, exponent));               \
-  }                                                             \
-  T kernelcheck_modf##f(T x, T* whole) {                        \
-    return modf##f(x, stored(CALLER, whole));                   \
-  }                                                             \
-  T kernelcheck_remquo##f(T x, T y, int* quotient) {            \
-    return remquo##f(x, y, stored(CALLER, quotient));           \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-MATH_HOOKS(float, f)
-MATH_HOOKS(double, )
 
 void* kernelcheck_malloc(std::size_t bytes) {
-  return allocate_in_kernel(bytes, CALLER);
+  void* const start = allocate_in_kernel(bytes);
+  if (mode == Mode::kernel) kernelcheck_result[0] = {0, object_at(address_of(start))};
+  return start;
 }
 void kernelcheck_free(void* start) {
-  release_in_kernel(start, CALLER);
+  release_in_kernel(start);
+}
+
+std::uint32_t kernelcheck_is_watched() {
+  return mode == Mode::kernel ? 1 : 0;
+}
+void kernelcheck_polled(const void* at) {
+  hip_cpu::polled(at);
 }
 
 }  // extern "C"
 
 }  // namespace checker
-
-void* operator new(std::size_t bytes, kernelcheck::Placement place) {
-  checker::watch(CALLER, place.start, bytes, checker::writes_range);
-  return place.start;
-}
-void* operator new[](std::size_t bytes, kernelcheck::Placement place) {
-  checker::watch(CALLER, place.start, bytes, checker::writes_range);
-  return place.start;
-}

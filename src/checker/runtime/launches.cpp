@@ -1,11 +1,10 @@
 // Takes a launch from its kernel's stub, through the platform's limits, to its schedule.
 #include <algorithm>
 #include <cstring>
-#include <sstream>
 #include <string>
+#include <vector>
 
 #include <hip/core/grid.hpp>
-#include <kernelcheck/stubs.hpp>
 
 #include "run.hpp"
 #include "schedule.hpp"
@@ -13,12 +12,23 @@
 namespace checker {
 namespace {
 
-thread_local kernelcheck::Configuration* configuration = nullptr;
+// Each lives while its launch's arguments are evaluated, and the kernel's stub takes it.
+struct Configuration {
+  hip_cpu::Launch launch;
+  bool taken = false;
+};
+// Never destroyed: a static object's destructor may still launch.
+thread_local auto& configurations = *new std::vector<Configuration>;
+
+const Kernel* kernel_at(const void* stub) {
+  const auto found = run().kernels.find(stub);
+  return found != run().kernels.end() ? found->second : nullptr;
+}
 
 void run_thread(const void* untyped) {
   const Call& call = *static_cast<const Call*>(untyped);
   mode = Mode::kernel;
-  call.kernel.row->kernel->call(call.kernel.row->watched, call.arguments);
+  call.kernel.watched(call.arguments);
   mode = Mode::checker;
 }
 
@@ -30,38 +40,35 @@ hipError_t refuse_as_no_kernel(const hip_cpu::Launch& launch) {
   return refuse(launch, "the function that it names is no kernel", "mark the function __global__");
 }
 
-hipError_t start(hip_cpu::Launch launch, const void* kernel, void* const* arguments) {
-  const Program::Kernel* const found = run().program.kernel_at(kernel);
-  if (found == nullptr) return refuse_as_no_kernel(launch);
-  const Call call{*found, arguments};
-  launch.kernel = found->row->stub;
+hipError_t start(hip_cpu::Launch launch, void* const* arguments) {
+  if (run().kernels.count(launch.kernel) == 0) return refuse_as_no_kernel(launch);
+  const Kernel* const kernel = kernel_at(launch.kernel);
+  if (kernel == nullptr) {
+    return refuse(
+        launch, "its kernel does not exist on the device's side",
+        "do not let a macro such as __CUDA_ARCH__ hide the kernel, or a template's launch");
+  }
+  const Call call{*kernel, arguments};
   launch.run_thread = run_thread;
   launch.call = &call;
-  launch.static_bytes = found->row->static_bytes;
-  launch.most_threads = found->row->kernel->most_threads;
-  if (found->row->watched != nullptr) return hip_cpu::run(launch);
-  return refuse(launch, "its kernel does not exist on the device's side",
-                "do not let a macro such as __CUDA_ARCH__ hide the kernel, or a template's launch");
+  launch.static_bytes = kernel->static_bytes;
+  launch.most_threads = kernel->most_threads;
+  return hip_cpu::run(launch);
 }
 
 void read_arguments(const Call& call) {
   Running& running = run().running;
-  const kernelcheck::Kernel& kernel = *call.kernel.row->kernel;
   running.arguments.clear();
-  running.argument_names.assign(kernel.parameter_count + 1, "");
-  const char* name = kernel.parameter_names;
-  for (std::size_t i = 0; i < kernel.parameter_count; ++i) {
-    if (const char* const comma = std::strchr(name, ',')) {
-      running.argument_names[i].assign(std::exchange(name, comma + 1), comma);
-    }
-    const auto [bytes, points_to_const] = kernel.parameters[i];
+  running.parameters = call.kernel.parameters;
+  for (std::size_t i = 0; i < call.kernel.parameter_count; ++i) {
+    const std::size_t bytes = running.parameters[i].bytes;
     for (std::size_t at = 0; at < bytes; at += sizeof(Address)) {
       Address value = 0;
       std::memcpy(&value, static_cast<char*>(call.arguments[i]) + at,
                   std::min(bytes - at, sizeof value));
       Region* const region = run().context.regions.around(value);
       const bool inside = region != nullptr && (!region->variable || region->span.holds(value));
-      running.arguments.push_back({value, inside ? region : nullptr, i, points_to_const});
+      running.arguments.push_back({value, inside ? region : nullptr, i});
     }
   }
 }
@@ -71,14 +78,16 @@ void begin_launch(const hip_cpu::Launch& launch) {
   const Call& call = *static_cast<const Call*>(launch.call);
   running.launch = &launch;
   ++running.launch_number;
-  running.launch_line = run().program.line_in(launch.file, launch.line);
-  running.kernel = call.kernel.row->kernel->name;
+  running.launch_line = run().context.sites.line(run().context.host_site());
+  running.kernel = call.kernel.name;
   running.thread_count = static_cast<unsigned>(count_of(launch.block));
   running.block = 0;
-  running.barrier_failed = run().spun = false;
-  running.view_names = {};
-  for (const kernelcheck::TextRow& view : call.kernel.unit->views) {
-    running.view_names[view.number] = view.text;
+  running.barrier_failed = false;
+  running.view_names.clear();
+  for (std::size_t i = 0; i < call.kernel.extern_array_count; ++i) {
+    Object& array = run().context.objects.shared(*call.kernel.extern_arrays[i]);
+    array.view = i % most_views;
+    running.view_names.push_back(array.name);
   }
   read_arguments(call);
   run().dynamic_shared->usable.bytes = launch.shared_bytes;
@@ -115,41 +124,50 @@ void on_alarm() {
   }
 }
 
+// Clang turns <<<...>>> into the first of these, and a kernel's stub calls the next two.
+extern "C" {
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t bytes, hipStream_t stream) {
+  const InMode busy;
+  configurations.push_back({{nullptr, grid, block, bytes, stream}});
+  return 0;
+}
+
+unsigned __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* bytes,
+                                    hipStream_t* stream) {
+  if (configurations.empty() || std::exchange(configurations.back().taken, true)) {
+    const FromHost from_host;
+    Context& context = run().context;
+    context.report({context.sites.line(context.host_site()),
+                    Kind::not_launched,
+                    {std::string("a pointer to a kernel is called as a plain function")},
+                    "launch it from the host, with <<<grid, block>>>"});
+    std::exit(1);
+  }
+  const hip_cpu::Launch& launch = configurations.back().launch;
+  std::tie(*grid, *block, *bytes, *stream) =
+      std::tie(launch.grid, launch.block, launch.shared_bytes, launch.stream);
+  return 0;
+}
+
+hipError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                            std::size_t bytes, hipStream_t stream) {
+  return start({kernel, grid, block, bytes, stream}, arguments);
+}
+
+void kernelcheck_launch_ends() {
+  const Configuration last = configurations.back();
+  configurations.pop_back();
+  if (!last.taken) refuse_as_no_kernel(last.launch);
+}
+
+}  // extern "C"
+
 }  // namespace checker
 
-namespace kernelcheck {
-
-using namespace checker;
-
-Configuration::Configuration(const char* file, int line, dim3 grid, dim3 block, std::size_t bytes,
-                             hipStream_t stream)
-    : launch{file, line, nullptr, grid, block, bytes, stream},
-      outer(std::exchange(configuration, this)) {}
-
-Configuration::~Configuration() {
-  configuration = outer;
-  if (!taken && std::uncaught_exceptions() == 0) refuse_as_no_kernel(launch);
-}
-
-void launch_with(const Kernel& kernel, void* const* arguments) {
-  if (configuration != nullptr && !std::exchange(configuration->taken, true)) {
-    start(configuration->launch, &kernel, arguments);
-    return;
-  }
-  const FromHost from_host;
-  Context& context = run().context;
-  context.report({context.sites.line(context.sites.caller(context.host_site())),
-                  "kernel called without a launch",
-                  {std::string(kernel.name) + " is called as a plain function"},
-                  "launch it from the host, with <<<grid, block>>>"});
-  std::exit(1);
-}
-
-}  // namespace kernelcheck
-
 hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                           std::size_t bytes, hipStream_t stream, const char* file, int line) {
-  return checker::start({file, line, nullptr, grid, block, bytes, stream}, kernel, arguments);
+                           std::size_t bytes, hipStream_t stream) {
+  return checker::start({kernel, grid, block, bytes, stream}, arguments);
 }
 
 namespace hip_cpu::observer {
@@ -158,18 +176,18 @@ using namespace checker;
 using checker::run;
 
 std::size_t static_shared_bytes(const void* kernel) {
-  const Program::Kernel* const found = run().program.kernel_at(kernel);
-  return found != nullptr ? found->row->static_bytes : 0;
+  const Kernel* const found = kernel_at(kernel);
+  return found != nullptr ? found->static_bytes : 0;
 }
 
 void launch_refused(const Launch& launch, const std::string& reason, const std::string& remedy) {
   const FromHost from_host;
-  const Program::Kernel* const found = run().program.kernel_at(launch.kernel);
+  const Kernel* const found = kernel_at(launch.kernel);
   checker::Context& context = run().context;
   context.in_doubt = the<Effects>().host_saw_stale;
-  context.report({run().program.line_in(launch.file, launch.line),
-                  "launch refused",
-                  {reason, shape_of(launch, found != nullptr ? found->row->kernel->name : "it")},
+  context.report({context.sites.line(context.host_site()),
+                  Kind::launch_refused,
+                  {reason, shape_of(launch, found != nullptr ? found->name : "it")},
                   remedy});
   context.in_doubt = false;
   work_failed();

@@ -11,10 +11,6 @@
 #include <fstream>
 #include <string>
 
-#include <kernelcheck/unit.hpp>
-
-kernelcheck::View kernelcheck_views[kernelcheck::view_count];
-
 namespace checker {
 namespace {
 
@@ -69,18 +65,7 @@ std::size_t free_bytes() {
 
 Heap::Heap()
     : most_bytes_(std::min(cgroup_bytes(false),
-                           std::size_t(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES)))) {
-  constexpr std::size_t bytes = sizeof kernelcheck_views[0].bytes;
-  const int buffer = memfd_create("dynamic shared memory", MFD_CLOEXEC);
-  bool mapped = ftruncate(buffer, bytes) == 0;
-  for (kernelcheck::View& view : kernelcheck_views) {
-    mapped &= mmap(view.bytes, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, buffer, 0) !=
-              MAP_FAILED;
-  }
-  if (close(buffer) == 0 && mapped) return;
-  std::perror("error: the checker cannot map shared memory");
-  std::_Exit(2);
-}
+                           std::size_t(sysconf(_SC_PAGESIZE) * sysconf(_SC_PHYS_PAGES)))) {}
 
 Region* Heap::allocate(Regions& regions, Region wanted, bool packed) {
   const std::size_t bytes = wanted.span.bytes;

@@ -32,7 +32,7 @@ struct History {
   std::vector<ArgumentWord> arguments;  // Of the last launch that ran.
   std::vector<Use> uses;
   std::vector<std::size_t> furthest;  // That each word has pointed into an allocation.
-  bool replayable = false, spins = false;
+  bool replayable = false;
 };
 
 class Repeats {
@@ -41,8 +41,8 @@ class Repeats {
 
   History& history_of(const Running& running) {
     const hip_cpu::Launch& l = *running.launch;
-    return all_[{l.kernel, l.file, l.line, l.grid.x, l.grid.y, l.grid.z, l.block.x, l.block.y,
-                 l.block.z, l.shared_bytes}];
+    return all_[{l.kernel, running.launch_line.site, l.grid.x, l.grid.y, l.grid.z, l.block.x,
+                 l.block.y, l.block.z, l.shared_bytes}];
   }
 
   // The regions of this launch, with what the last one like it did to each.
@@ -50,7 +50,7 @@ class Repeats {
     std::vector<Use> uses;
     for (std::size_t i = 0; i < running.arguments.size(); ++i) {
       const ArgumentWord& word = running.arguments[i];
-      if (word.region != nullptr) uses.push_back({word.region, i, !word.points_to_const});
+      if (word.region != nullptr) uses.push_back({word.region, i, true});
     }
     for (const Use& old : history.uses) {
       const auto same = std::find_if(uses.begin(), uses.end(),
@@ -172,8 +172,8 @@ class Repeats {
     return true;
   }
 
-  using Key = std::tuple<const void*, const char*, int, unsigned, unsigned, unsigned, unsigned,
-                         unsigned, unsigned, std::size_t>;
+  using Key = std::tuple<const void*, Site, unsigned, unsigned, unsigned, unsigned, unsigned,
+                         unsigned, std::size_t>;
   std::map<Key, History> all_;
   std::deque<History*> latest_;
   double spent_ = 0;

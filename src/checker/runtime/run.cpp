@@ -22,7 +22,7 @@ void spell_as_cuda(std::string& text) {
 }
 
 void announce(Finding& finding) {
-  if (run().program.is_cuda) spell_as_cuda(finding.remedy);
+  if (run().is_cuda) spell_as_cuda(finding.remedy);
   std::fflush(stdout);
   if (isatty(STDERR_FILENO) != 0) std::fputs("\033[K", stderr);  // Progress may stand there.
   std::fputs(text_of(finding).c_str(), stderr);
@@ -50,23 +50,6 @@ void choose_model(const hip_cpu::Model& model) {
   warpSize = static_cast<int>(model.lanes);
 }
 
-void add_variable(const kernelcheck::VariableRow& row) {
-  using Kind = Region::Kind;
-  constexpr Kind kinds[] = {Kind::static_shared, Kind::device, Kind::constant, Kind::host_visible};
-  constexpr const char* nouns[] = {"static shared", "__device__ variable", "__constant__ variable",
-                                   "__managed__ variable"};
-  const Span span{address_of(row.start), row.bytes};
-  if (run().context.regions.around(span.start) != nullptr) return;  // Another file has it too.
-  const auto space = static_cast<std::size_t>(row.space);
-  Region& region = run().context.regions.add(
-      {kinds[space], span, nouns[space] + (" '" + std::string(row.name) + "'"), true},
-      {span.start - kernelcheck::gap_bytes, span.bytes + 2 * kernelcheck::gap_bytes});
-  region.written = !region.shared();
-  if (row.space == kernelcheck::Space::managed) {
-    hip_cpu::adopt(row.start, row.bytes, hip_cpu::Memory::managed);
-  }
-}
-
 struct Lifetime {
   Lifetime() {
     const InMode busy;
@@ -82,9 +65,7 @@ struct Lifetime {
 }  // namespace
 
 Run::Run() {
-  context.sites.look_up = [this](const std::vector<Address>& all) {
-    return program.places_of(all);
-  };
+  context.sites.directory = working_folder();
   context.findings.on_new = announce;
   context.records.on_growth = look_at_memory;
   context.abandon = [this](hipError_t error) { block.abandon(error); };
@@ -93,36 +74,76 @@ Run::Run() {
     if (++running.moment >= alarm) on_alarm();
   };
   context.host_site = [this] {
-    Site site = Sites::root;
-    for (const Address frame : program.frames()) site = context.sites.enter(site, frame);
-    return site;
+    if (hip_cpu::Block::running == &block) return running.site;
+    return kernelcheck_host_place == nullptr
+               ? Sites::root
+               : context.sites.enter(Sites::root, kernelcheck_host_place);
   };
-  const Span first_view{address_of(kernelcheck_views[0].bytes), sizeof kernelcheck_views[0].bytes};
+  const Span room{address_of(kernelcheck_dynamic_shared), sizeof kernelcheck_dynamic_shared};
+  const Span usable{room.start + dynamic_shared_bytes, dynamic_shared_bytes};
   dynamic_shared = &context.regions.add(
-      {Region::Kind::dynamic_shared, first_view, "dynamic shared memory", true},
-      {address_of(kernelcheck_views), sizeof kernelcheck_views});
+      {Region::Kind::dynamic_shared, usable, "dynamic shared memory", true}, room);
+  dynamic_shared->tag = context.objects.add({dynamic_shared, slot_bytes});
 }
+
+extern "C" {
+
+alignas(4096) char kernelcheck_dynamic_shared[3 * dynamic_shared_bytes];
+
+void kernelcheck_add_file(const char* arch, std::uint32_t is_cuda) {
+  const FromHost from_host;
+  run().is_cuda |= is_cuda != 0;
+  if (*arch != '\0') choose_model(*hip_cpu::model_named(arch));
+}
+
+// Several files may have one template's stub, and not all of them its kernel.
+void kernelcheck_add_kernel(const void* stub, const Kernel* kernel) {
+  const FromHost from_host;
+  if (run().kernels[stub] == nullptr) run().kernels[stub] = kernel;
+}
+
+Tag kernelcheck_add_variable(void* start, std::size_t bytes, std::size_t alignment,
+                             const char* name, Space space) {
+  const FromHost from_host;
+  Context& context = run().context;
+  if (space == Space::extern_shared) {
+    constexpr std::size_t promised_by_gpus = 16;
+    return context.objects.add({run().dynamic_shared, std::max(alignment, promised_by_gpus), name});
+  }
+  const Span span{address_of(start), bytes};
+  if (const Region* const known = context.regions.around(span.start))
+    return known->tag;  // Another file has it too.
+  using Kind = Region::Kind;
+  constexpr Kind kinds[] = {
+      {}, Kind::static_shared, Kind::device, Kind::constant, Kind::host_visible};
+  constexpr const char* nouns[] = {"", "static shared", "__device__ variable",
+                                   "__constant__ variable", "__managed__ variable"};
+  const auto number = static_cast<std::size_t>(space);
+  const std::string called =
+      *name != '\0' ? nouns[number] + (" '" + std::string(name) + "'") : "a constant";
+  Region& region = context.regions.add_crowded({kinds[number], span, called, true});
+  region.written = !region.shared();
+  if (space == Space::managed) hip_cpu::adopt(start, bytes, hip_cpu::Memory::managed);
+  return region.tag = context.objects.add({&region, alignment});
+}
+
+void kernelcheck_add_note(const char* file, std::uint32_t line, const char* text) {
+  const FromHost from_host;
+  run().context.findings.notes.insert({run().context.sites.line_in(file, line), text});
+}
+
+void kernelcheck_add_allowance(const char* file, std::uint32_t line, const char* words) {
+  const FromHost from_host;
+  run().context.findings.allow(run().context.sites.line_in(file, line), words);
+}
+
+}  // extern "C"
 
 }  // namespace checker
 
 namespace kernelcheck {
 
 using namespace checker;
-
-void add(const Unit& unit) {
-  const FromHost from_host;
-  Program& program = run().program;
-  Findings& findings = run().context.findings;
-  program.add(unit);
-  if (unit.arch != nullptr) choose_model(*hip_cpu::model_named(unit.arch));
-  for (const VariableRow& row : unit.variables) add_variable(row);
-  for (const TextRow& row : unit.notes) {
-    findings.notes.insert({program.line_in(row.file, row.number), row.text});
-  }
-  for (const TextRow& row : unit.allowances) {
-    findings.allow(program.line_in(row.file, row.number), row.text);
-  }
-}
 
 Tally take_tally() {
   const FromHost from_host;

@@ -9,15 +9,15 @@
 #include <vector>
 
 #include <hip/core/block.hpp>
-#include <kernelcheck/markers.hpp>
+#include <kernelcheck/tally.hpp>
 
 #include "../analyses/all.hpp"
 #include "../report/outcome.hpp"
 #include "../report/progress.hpp"
+#include "hooks.hpp"
 #include "journal.hpp"
 #include "memory.hpp"
 #include "mode.hpp"
-#include "program.hpp"
 #include "repeats.hpp"
 #include "settings.hpp"
 
@@ -28,7 +28,7 @@ enum class Skim : unsigned char { nothing, global_memory, everything };
 
 // What a launch passes to each of its threads.
 struct Call {
-  const Program::Kernel& kernel;
+  const Kernel& kernel;
   void* const* arguments;
 };
 
@@ -37,6 +37,11 @@ struct Allowance {
   Moment skim_from = ~Moment{0}, skim_all_from = ~Moment{0};
   double deadline = 1e18;
 };
+
+// In environment.cpp. The first ends the program, with status 2, if the options are bad.
+Settings read_settings();
+std::string working_folder();
+bool is_wanted(const char* kernel);
 
 struct Run {
   Run();
@@ -50,7 +55,7 @@ struct Run {
   Analyses analyses{context};
 
   Settings settings = read_settings();
-  Program program{settings.directory};
+  std::unordered_map<const void*, const Kernel*> kernels;  // By their stubs.
   Heap heap;
   Journal journal;
   Progress progress;
@@ -60,13 +65,13 @@ struct Run {
   Allowance allowance;
   Repeats repeats;
   Coverage coverage;
-  std::uint64_t pauses = 0;
-  bool spun = false;  // A watched thread of this launch has come back to a volatile load.
+  std::uint64_t pauses = 0, blocks_watched = 0;
   const double began = seconds_on(CLOCK_MONOTONIC);
 
   Moment stop_at = 0;  // For the debugger, with the finding that happens then.
   std::string stop_for;
-  bool stopped = false, ended = false, model_chosen = false, kernel_matched = false;
+  bool stopped = false, ended = false, model_chosen = false, is_cuda = false,
+       kernel_matched = false;
   std::size_t records_at_last_look = 0;
 
   kernelcheck::Tally tally{};
@@ -103,17 +108,15 @@ struct FromHost : InMode {
 };
 
 inline Access locate(Site site, Address address, std::size_t bytes, Form form) {
-  Access access{form, site, address, bytes, run().context.regions.around(address)};
-  if (access.region == run().dynamic_shared) {
-    access.view = unsigned((address - address_of(kernelcheck_views)) / sizeof(kernelcheck::View));
-    access.address -= access.view * sizeof(kernelcheck::View);
-  }
-  return access;
+  return {form, site, address, bytes, run().context.regions.around(address)};
 }
 
 inline bool is_usable(const Access& access) {
   return access.region != nullptr && access.region->usable.holds(access.address, access.bytes);
 }
+
+inline constexpr const char* stack_overflow =
+    "overflows its stack, by recursion or with a huge local array";
 
 // In launches.cpp.
 void on_alarm();
@@ -121,8 +124,8 @@ void on_alarm();
 hipError_t run_watched_block(std::uint64_t number);
 [[noreturn]] void report_crash(Site site, const std::string& what);
 // In calls.cpp.
-void* allocate_in_kernel(std::size_t bytes, Address instruction);
-void release_in_kernel(void* start, Address instruction);
+void* allocate_in_kernel(std::size_t bytes);
+void release_in_kernel(void* start);
 void work_failed();
 // In ending.cpp. `cut_short` is the verdict on a program that was not allowed to finish.
 void end_run(const char* cut_short = nullptr);

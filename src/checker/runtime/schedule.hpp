@@ -13,8 +13,7 @@ namespace checker {
 
 class Schedule {
  public:
-  explicit Schedule(const hip_cpu::Launch& launch)
-      : launch_(launch), row_(*static_cast<const Call*>(launch.call)->kernel.row) {}
+  explicit Schedule(const hip_cpu::Launch& launch) : launch_(launch) {}
 
   hipError_t run_launch() {
     tell_all([](auto& analysis) { analysis.launch_begins(); });
@@ -47,7 +46,7 @@ class Schedule {
   void sample() {
     History& history = own.repeats.history_of(running);
     uses_ = Repeats::uses_of(running, history);
-    const bool wanted = own.settings.watches(running.kernel);
+    const bool wanted = is_wanted(running.kernel);
     own.kernel_matched |= wanted;
     const Plan plan = own.settings.quick ? own.repeats.plan(running, history, uses_) : Plan::watch;
     follows_pointers_ = history.follows_pointers;
@@ -66,7 +65,6 @@ class Schedule {
     if (plan == Plan::watch && wanted) {
       watch_some(history);
     } else {
-      own.spun = history.spins || (!wanted && row_.reads_volatile != 0);
       waiting_.push_back({0, count_});
     }
     catch_up();
@@ -113,7 +111,6 @@ class Schedule {
   void learn(History& history, Moment moments, std::uint64_t pauses) {
     history.nanoseconds =
         2e5 + (double(moments) / 2 + 15 * double(pauses)) * double(count_) / double(watched_);
-    history.spins = own.spun;
     const double left = own.allowance.deadline - seconds_on(CLOCK_MONOTONIC);
     hopeless_ = history.nanoseconds / 1e9 / cores() > 8 * left;
     follows_pointers_ = false;
@@ -173,8 +170,7 @@ class Schedule {
       }
       if (watched_ == 0) own.context.streams.next_serial();
       const std::uint64_t before = blocks_waiting();
-      // Optimised code that polls would never let the rest of its block run.
-      const auto crashed = run_unwatched(launch_, waiting_, own.spun || row_.fast == nullptr);
+      const auto crashed = run_unwatched(launch_, waiting_);
       ran_ += before - blocks_waiting() - crashed.size();
       tell_all([](auto& analysis) { analysis.unwatched_blocks_ran(); });
       if (watched_ == 0 && !crashed.empty()) the<Races>().launch_begins();
@@ -205,7 +201,6 @@ class Schedule {
   Run& own = run();
   Running& running = own.running;
   const hip_cpu::Launch& launch_;
-  const kernelcheck::KernelRow& row_;
   const std::uint64_t count_ = running.blocks();
   std::vector<Use> uses_;
   std::deque<Blocks> waiting_;

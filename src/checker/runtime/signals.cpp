@@ -23,8 +23,7 @@ void on_crash(int signal, siginfo_t* info, void* /*context*/) {
     const bool below_stack =
         signal == SIGSEGV && run().running.stack.start - address_of(info->si_addr) <= slot_bytes;
     report_crash(context.host_site(),
-                 below_stack ? "overflows its stack, by recursion or with a huge local array"
-                             : std::string("stops with: ") + strsignal(signal));
+                 below_stack ? stack_overflow : std::string("stops with: ") + strsignal(signal));
   }
   if (!run().settings.runs_alone() && !run().journal.in_child()) {
     std::fflush(stdout);
@@ -60,11 +59,10 @@ void ring_after(double seconds) {
 void on_stop(int signal, siginfo_t* /*info*/, void* /*context*/) {
   static bool interrupted = false;
   static int tries = 0;
-  interrupted |= signal == SIGINT;
+  interrupted |= signal != SIGRTMIN;
   // The checker's own records may be half changed just now. Try again when the program itself runs.
   if (mode == Mode::checker && ++tries < 2000) return ring_after(0.0005);
   mode = Mode::checker;
-  std::signal(SIGINT, SIG_DFL);
   Context& context = run().context;
   const Running& running = run().running;
   const bool in_launch = running.launch != nullptr;
@@ -89,6 +87,9 @@ void handle(int signal, void (*handler)(int, siginfo_t*, void*), int flags) {
   struct sigaction action {};
   action.sa_sigaction = handler;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | flags;
+  for (const int stop : {SIGINT, SIGTERM, SIGRTMIN}) {
+    if (handler == on_stop) sigaddset(&action.sa_mask, stop);
+  }
   sigaction(signal, &action, nullptr);
 }
 
@@ -118,7 +119,6 @@ void give_thread_a_signal_stack() {
 }
 
 void catch_signals() {
-  run().context.host_site();  // The first backtrace loads a library, which no handler should do.
   give_thread_a_signal_stack();
   // A crashed thread leaves its handler by a jump, so the signal must not stay blocked.
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
@@ -126,7 +126,9 @@ void catch_signals() {
   }
   handle(SIGRTMIN + 1, on_deadline, SA_NODEFER | SA_RESTART);
   handle(SIGRTMIN, on_stop, SA_RESTART);
-  if (!run().settings.runs_alone()) handle(SIGINT, on_stop, SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) {
+    if (!run().settings.runs_alone()) handle(signal, on_stop, SA_RESTART);
+  }
   ring_after(run().settings.timeout);
   // No kernel throws, so an exception that ends a launch is the checker's own failed allocation.
   static const std::terminate_handler usual = std::set_terminate([] {

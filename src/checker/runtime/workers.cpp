@@ -7,7 +7,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <csignal>
-#include <cstring>
 #include <thread>
 
 #include "run.hpp"
@@ -15,20 +14,13 @@
 namespace checker {
 namespace {
 
-thread_local kernelcheck::View* view = nullptr;
-
 class Crew {
  public:
-  Crew(const hip_cpu::Launch& launch, std::deque<Blocks>& waiting, bool slow)
-      : launch_(launch),
-        call_(*static_cast<const Call*>(launch.call)),
-        waiting_(waiting),
-        slow_(slow) {
-    body_ = slow ? call_.kernel.row->watched : call_.kernel.row->fast;
-    launch_.call = this;
-    launch_.run_thread = [](const void* self) {
-      const Crew& crew = *static_cast<const Crew*>(self);
-      crew.call_.kernel.row->kernel->call(crew.body_, crew.call_.arguments);
+  Crew(const hip_cpu::Launch& launch, std::deque<Blocks>& waiting)
+      : launch_(launch), waiting_(waiting) {
+    launch_.run_thread = [](const void* untyped) {
+      const Call& call = *static_cast<const Call*>(untyped);
+      call.kernel.unwatched(call.arguments);
     };
   }
 
@@ -38,7 +30,7 @@ class Crew {
     // Each fiber takes two mappings, and some addresses.
     const std::uint64_t threads = run().running.thread_count;
     const std::uint64_t count = std::min(
-        {slow_ ? 1 : std::uint64_t{cores()}, blocks, 16384 / threads,
+        {std::uint64_t{cores()}, blocks, 16384 / threads,
          blocks * threads < 4096 ? 1 : 1 + free_bytes() / 4 / (threads * 2 * stack_bytes)});
     batch_ = std::clamp<std::uint64_t>(blocks / count / 64, 1, 256);
     auto& own_blocks = run().workers_blocks;
@@ -88,15 +80,11 @@ class Crew {
   void serve(hip_cpu::Block* block) {
     mode = Mode::checker;
     sigset_t for_the_host{};
-    sigaddset(&for_the_host, SIGINT);
-    sigaddset(&for_the_host, SIGRTMIN);
+    for (const int signal : {SIGINT, SIGTERM, SIGRTMIN}) sigaddset(&for_the_host, signal);
     pthread_sigmask(SIG_BLOCK, &for_the_host, nullptr);
     give_thread_a_signal_stack();
-    const std::unique_ptr<kernelcheck::View> own(new kernelcheck::View);
-    view = slow_ ? kernelcheck_views : own.get();
     block->prepare(launch_);
     for (Blocks batch = take(); batch.first < batch.end;) {
-      std::memset(view->bytes, 0xFF, launch_.shared_bytes);
       mode = Mode::unwatched;
       const hipError_t error = block->run(batch.first);
       mode = Mode::checker;
@@ -109,10 +97,8 @@ class Crew {
   }
 
   hip_cpu::Launch launch_;
-  const Call& call_;
-  void* body_;
   std::deque<Blocks>& waiting_;
-  bool slow_, stops_ = false;
+  bool stops_ = false;
   std::uint64_t batch_ = 1, busy_ = 0, waits_since_crash_ = 0;
   std::vector<std::uint64_t> crashed_;
   std::mutex mutex_;
@@ -127,13 +113,9 @@ unsigned cores() {
   return static_cast<unsigned>(std::max(CPU_COUNT(&allowed), 1));
 }
 
-std::vector<std::uint64_t> run_unwatched(const hip_cpu::Launch& launch, std::deque<Blocks>& waiting,
-                                         bool slow) {
-  return Crew(launch, waiting, slow).work();
+std::vector<std::uint64_t> run_unwatched(const hip_cpu::Launch& launch,
+                                         std::deque<Blocks>& waiting) {
+  return Crew(launch, waiting).work();
 }
 
 }  // namespace checker
-
-kernelcheck::View& kernelcheck::own_view() {
-  return *checker::view;
-}

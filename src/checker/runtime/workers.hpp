@@ -16,8 +16,8 @@ struct Blocks {  // From `first` up to `end`, which is not one of them.
 unsigned cores();
 
 // It takes them out of `waiting` in order, until the deadline or until one crashes. Returns the
-// blocks that crashed. The `slow` way runs the watched code on one core, with its hooks idle.
-std::vector<std::uint64_t> run_unwatched(const hip_cpu::Launch& launch, std::deque<Blocks>& waiting,
-                                         bool slow);
+// blocks that crashed.
+std::vector<std::uint64_t> run_unwatched(const hip_cpu::Launch& launch,
+                                         std::deque<Blocks>& waiting);
 
 }  // namespace checker

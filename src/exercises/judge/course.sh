@@ -11,6 +11,8 @@ refuse() {
   exit 2
 }
 
+missing=$(bash src/checker/driver/find_llvm.sh 2>&1) || refuse "$missing"
+
 number_of() { echo $((10#${1%%_*})); }
 
 # Prints where exercise N stands in the list of names.

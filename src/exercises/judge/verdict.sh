@@ -3,6 +3,8 @@
 #   verdict  failed, no build or out of time
 #   reason   one sentence
 
+read -ra folders <<<"$COURSE_FOLDERS"
+
 fail() {
   verdict=$1 reason=$2
   return 1
@@ -62,7 +64,7 @@ explain_failure() {
 
 # Changes whenever the checker must be built again.
 checker_version() {
-  { g++ --version && find src/checker src/platform -type f -exec cksum {} + | sort; } | cksum | tr ' ' -
+  { bash src/checker/driver/find_llvm.sh && find src/checker src/platform -type f -exec cksum {} + | sort; } | cksum | tr ' ' -
 }
 
 # Prints the GPUs as which exercise NAME is judged.
@@ -78,7 +80,7 @@ build_trials() {
   [[ $trials == /* ]] || trials=./$trials
   for model in $(models_of "$1"); do
     [[ ! -f $trials.$model.o ]] || continue
-    bash src/checker/driver/kernelcheck-cc -arch "$model" -c "$course/judge/$1.cpp" -o "$work/trials.o" >&2 &&
+    bash src/checker/driver/kernelcheck-cc "${folders[@]}" -arch "$model" -c "$course/judge/$1.cpp" -o "$work/trials.o" >&2 &&
       mkdir -p "$folder" && cp "$work/trials.o" "$trials.$$" && mv "$trials.$$" "$trials.$model.o" && continue
     refuse "cannot build the judge of $course/$1.cpp"
   done
@@ -95,7 +97,7 @@ without_notes() {
 under_checker() {
   local model picture=${PICTURE-}
   for model in $(models_of "$1"); do
-    try "$seconds" "$2" bash src/checker/driver/kernelcheck --no-counts --arch "$model" --timeout "$seconds" \
+    try "$seconds" "$2" bash src/checker/driver/kernelcheck "${folders[@]}" --no-counts --arch "$model" --timeout "$seconds" \
       ${picture:+"--picture=$picture"} -Dmain=main_of_the_answer "$trials.$model.o" "$2" || return
     without_notes || return
     picture=

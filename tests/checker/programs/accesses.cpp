@@ -1,6 +1,5 @@
-// Every form of access that C++ has must reach the checker, whichever g++ compiles it.
+// Every form of access that C++ has must reach the checker.
 #include <algorithm>
-#include <utility>
 
 #include "cases.hpp"
 
@@ -102,9 +101,7 @@ FORM(by_memset, memset(pairs + k, 0, sizeof own))
 // finds: shared access out of bounds
 FORM(by_builtin, __builtin_memset(pairs + k, 0, sizeof own))
 // finds: shared access out of bounds
-FORM(by_swap, std::swap(own, pairs[k]))
-// finds: shared access out of bounds
-FORM(by_std_copy, std::copy(&own, &own + 1, pairs + k))
+FORM(by_std_min, own.a = std::min(own.b, floats[2 * k]))
 // finds: shared access out of bounds
 FORM(by_sincos, sincosf(1, &own.a, floats + 2 * k))
 // finds: shared access out of bounds

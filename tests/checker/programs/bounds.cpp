@@ -184,9 +184,8 @@ HOST_CASE(beyond_launch_bounds) {
 
 #ifdef HIP_CPU_RUNTIME  // No GPU compiler would take these.
 __global__ void large_static() {
-  __shared__ char first[40000];
-  __shared__ char never_touched[40000];
-  first[0] = 1;
+  __shared__ char first[40000], second[40000];
+  first[0] = second[0] = 1;
 }
 __global__ void large_dynamic() {
   HIP_DYNAMIC_SHARED(char, both)

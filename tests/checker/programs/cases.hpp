@@ -4,7 +4,8 @@
 // `sound`, it runs only the sound twins.
 //
 // A comment `finds: KIND` expects that finding at the next line of code. Each `says: TEXT` after it
-// expects the text in that finding, and `says no remedy` expects none.
+// expects the text in that finding, and `says no remedy` expects none. A comment `options: ...`
+// gives flags for the build.
 #pragma once
 
 #include <hip/hip_runtime.h>

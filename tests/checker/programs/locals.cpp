@@ -18,6 +18,7 @@ CASE(first_used_through_a_reference, 1, 8, 0) {
   float total;
   if (!bad) total = 0;
   for (int k = 0; k < 4; ++k) add_to(total, 2);
+  data[t] = total;
 }
 
 __device__ bool find(const int* values, int wanted, int* place) {
@@ -104,6 +105,7 @@ CASE(captured_before_it_is_set, 1, 2, 0) {
   const auto tick = [&] { ++count; };
   if (!bad) count = 0;
   tick();
+  data[t] = count;
 }
 
 template <typename T>
@@ -134,6 +136,7 @@ CASE(unset_part_of_a_vector, 1, 2, 0) {
   if (!bad) force.z = 0;
   // finds: uninitialised read of a local variable
   force.z += 1;
+  data[t] = force.z;
 }
 
 CASE(unset_member_is_copied_but_never_used, 1, 2, 0) {
@@ -159,7 +162,7 @@ CASE(unset_flag_is_copied_and_used, 1, 2, 0) {
   data[t] = copy.found ? copy.place : 0;
 }
 
-// Some thread's value is the very one that the checker fills unset bytes with.
+// No value stands for "unset".
 template <typename Narrow>
 struct Tagged {
   __device__ explicit Tagged(int value) : tag(value), count(value) {}

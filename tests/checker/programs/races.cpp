@@ -135,6 +135,11 @@ CASE(edge_test_forgotten, dim3(2, 1), dim3(4, 4), 0) {
   if (bad || i < 6) data[row * 6 + i] = row;
 }
 
+#define SWAP(a, b)     \
+  [](int& x, int& y) { \
+    const int old = x; \
+    x = y, y = old;    \
+  }(a, b)
 CASE(swaps_without_a_barrier, 1, 8, 0) {
   __shared__ int keys[8];
   keys[t] = t;
@@ -142,7 +147,7 @@ CASE(swaps_without_a_barrier, 1, 8, 0) {
   for (int step = 1; step < 8; step *= 2) {
     // finds: race on shared memory
     // says no remedy
-    if ((t & step) == 0) std::swap(keys[t], keys[t + step]);
+    if ((t & step) == 0) SWAP(keys[t], keys[t + step]);
     if (!bad) __syncthreads();
   }
 }

@@ -79,12 +79,6 @@ __global__ void at_the_limit(int* out) {
   *out = at_file_scope[12283];
 }
 
-struct Stream {};
-template <typename T>
-int operator<<(Stream /*stream*/, T /*value*/) {
-  return 1;
-}
-
 #define LAUNCH(kernel, threads) (kernel)<<<1, (threads)>>>(out)
 
 int main() try {
@@ -113,10 +107,6 @@ int main() try {
   LAUNCH(neighbouring_bytes_flags_and_structs, 32); expect_one();
   at_the_limit<<<1, 1, 49136>>>(out); expect_one();
   std::thread([&] { LAUNCH(reduce, 64); }).join(); expect_one();
-
-#ifndef __HIP__  // Valid C++, though clang reads it as a launch.
-  wrong += operator<<<int>(Stream{}, 0) - 1;
-#endif
   // clang-format on
 
   // Host code keeps its literals and its atomics.

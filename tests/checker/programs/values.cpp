@@ -97,8 +97,8 @@ CASE(narrow_member_is_returned, 1, 1, 0) {
 }
 
 CASE(member_is_bound_to_a_name, 1, 1, 0) {
-  // finds: uninitialised read of a local variable
   const auto [heat, kind, age] = new_cell(!bad);
+  // finds: uninitialised read of a local variable
   *data = heat > 0 ? age : kind;
 }
 
@@ -140,7 +140,7 @@ CASE(narrow_member_is_passed, 1, 1, 0) {
   uchar4 bare;
   bare.x = bare.y = bare.z = 1;
   uchar4 opaque = bare;
-  opaque.w = 255;  // The byte that the checker has put into `bare`.
+  opaque.w = 255;
   *data = red_and_alpha(bare, opaque);
   *data += red_and_alpha(opaque, bad ? bare : opaque);
 }
@@ -148,12 +148,12 @@ CASE(narrow_member_is_passed, 1, 1, 0) {
 CASE(narrow_member_is_stored_in_a_tile, 2, 32, 0) {
   __shared__ Cell first[32], second[32];
   first[t] = new_cell(false);
+  // finds: uninitialised read of shared memory
+  // says: uses a member that has no value in 'cell'
+  // says: remedy: give every member a value
   second[t] = first[t];
   if (!bad) second[t].age = 1;
   __syncthreads();
-  // finds: uninitialised read of shared memory
-  // says: uses a member that has no value
-  // says: remedy: give every member a value
   data[i] = second[31 - t].age;
 }
 
@@ -162,7 +162,7 @@ __global__ void store_cells(Cell* cells, bool with_age) {
 }
 __global__ void read_ages(int* out, const Cell* cells) {
   // finds: uninitialised read of global memory
-  // says: its struct is copied there with that member unset
+  // says: 'cell' is declared here
   const Cell cell = cells[threadIdx.x];
   out[threadIdx.x] = cell.age;
 }
@@ -271,8 +271,8 @@ CASE(partly_filled_buffers, 1, 1, 0) {
   __shared__ int from[8], to[8];
   stack.size = stack.items[0] = from[0] = 1;
   const Stack copy = stack;
-  memcpy(to, from, sizeof to);
   // finds: uninitialised read of shared memory
+  memcpy(to, from, sizeof to);
   *data = copy.items[0] + to[bad ? 1 : 0];
 }
 
@@ -309,7 +309,8 @@ CASE(unset_locals, 1, 32, 0) {
   // finds: uninitialised read of a local variable
   ++counts[1];
   if (t == 0) passed_on = counts[1];
-  data[t] = __shfl(passed_on, 0);
+  data[t] = __shfl(passed_on, 0) + (bad ? counts[1] : 0);
+  if (bad) data[32 + t] = sum;
 }
 
 __global__ void accumulate(int* out) {

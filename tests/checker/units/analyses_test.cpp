@@ -57,7 +57,7 @@ TEST(AnalysisOfRaces, APollComesBackAndARaceMovesOn) {
   for (const bool polls : {true, false}) {
     Events<Races> e;
     e.as(0).touch(1, e.global, atomic);
-    e.as(40).running.thread->frames.push_back({e.site(2), 1});
+    e.as(40).running.thread->frames.push_back({e.site(2), 0, 1});
     int rounds = 0;
     while (e.touch(3, e.global, volatile_load) == 0 || (!polls && rounds < 100)) ++rounds;
     EXPECT_GT(rounds, 0);
@@ -78,55 +78,68 @@ TEST(AnalysisOfStreams, TheHostMustWaitForACopy) {
   }
 }
 
-TEST(AnalysisOfUnwrittenMemory, EachBlockStartsWithNone) {
-  Events<Unwritten> e;
-  e.touch(1, e.shared, store);
-  e.touch(1, e.global, store);
-  e.touch(2, e.shared, load);
+TEST(AnalysisOfUnsetValues, EachBlockStartsWithNoneInSharedMemory) {
+  Events<Unset> e;
+  const auto use = [&](int line, Region& region, std::size_t index) {
+    const Marks marks = e.analysis.load(e.at(line, region, load, index));
+    if (marks.unset != 0) e.analysis.use(Tag(marks.tag), e.site(9), Effect::branch);
+  };
+  e.analysis.store(e.at(1, e.shared, store), {}, 0);
+  e.analysis.store(e.at(1, e.global, store), {}, 0);
+  use(2, e.shared, 0);
   e.next_block();
-  e.touch(3, e.shared, load);
-  e.touch(4, e.global, load);
-  e.touch(5, e.global, load, 1);
+  use(3, e.shared, 0);
+  use(4, e.global, 0);
+  use(5, e.global, 1);
   EXPECT_EQ(e.findings(), (Found{"3: uninitialised read of shared memory",
                                  "5: uninitialised read of global memory"}));
 }
 
-TEST(AnalysisOfLocals, AReadNeedsAStoreAndAPadNoTouch) {
-  Events<Locals> e;
-  const auto ints = [&](std::size_t first, std::size_t count) {
-    return Span{address_of(&e.stack[first]), count * sizeof(int)};
-  };
-  e.analysis.local_declared({ints(16, 2), "pair", true, false, false, ints(18, 8), ints(8, 8)});
-  e.analysis.local_access(2, ints(16, 1), store);
-  e.analysis.local_access(3, ints(16, 1), load);
-  e.analysis.local_access(4, ints(17, 1), load);
-  EXPECT_THROW(e.analysis.local_access(5, ints(18, 1), store), Stopped);
-  EXPECT_EQ(e.findings(),
-            (Found{"4: array index out of bounds", "3: uninitialised read of a local variable"}));
+TEST(AnalysisOfUnsetValues, ACopyKeepsEachByteAtAnyOffset) {
+  for (std::size_t offset = 0; offset < 8; ++offset) {
+    Events<Unset> e;
+    e.analysis.store(e.at(1, e.shared, store, 1), {}, 0);
+    Access from = e.at(2, e.shared, load), to = e.at(2, e.global, store);
+    from.bytes = to.bytes = 12;
+    to.address += offset;
+    e.analysis.copy(to, from);
+    to.address += 2;
+    to.bytes = 8;
+    EXPECT_EQ(e.analysis.load(to).unset, 0xFFFF'0000'0000'FFFF);
+    EXPECT_EQ(e.findings(), Found{});
+  }
 }
 
 TEST(AnalysisOfBounds, NamesTheMemoryAndTheLaunch) {
   Events<Bounds> e;
   EXPECT_THROW(e.analysis.stray_access(e.at(1, e.shared, store, 64)), Stopped);
-  EXPECT_THROW(e.analysis.misaligned_access(e.at(2, e.global, load, 1), 8), Stopped);
+  EXPECT_THROW(e.analysis.misaligned_access(e.at(2, e.global, load, 1)), Stopped);
   EXPECT_EQ(e.findings(), (Found{"1: shared access out of bounds", "2: misaligned access"}));
   EXPECT_EQ(e.context.findings.all[0].details.back().text,
             " is launched with grid (2, 1, 1), block (64, 1, 1) and 256 shared bytes");
 }
 
-TEST(AnalysisOfIndices, AStrayAccessOnTheSameLineSaysMore) {
-  Events<Indices> e;
-  e.analysis.beyond_array(e.site(1), 9, "'int [8]'");
-  e.analysis.stray_access(e.at(1, e.shared, store, 64));
-  e.analysis.beyond_array(e.site(2), 9, "'int [8]'");
-  EXPECT_THROW(e.analysis.thread_pauses(true), Stopped);
-  EXPECT_EQ(e.findings(), Found{"2: array index out of bounds"});
+TEST(AnalysisOfOverlaps, AnUnreadValueIsLostToAnotherType) {
+  for (const bool read_first : {false, true}) {
+    Events<Overlaps> e;
+    const auto touch = [&](int line, Form form, ValueType type) {
+      Access access = e.at(line, e.shared, form);
+      access.type = type;
+      e.analysis.access(access);
+      *pointer_to<int>(access.address) = line;
+    };
+    touch(1, store, ValueType::integer);
+    if (read_first) touch(2, load, ValueType::integer);
+    touch(3, store, ValueType::real);
+    touch(4, load, ValueType::integer);
+    EXPECT_EQ(e.findings(), read_first ? Found{} : Found{"4: shared arrays overlap"});
+  }
 }
 
 TEST(AnalysisOfBarriers, AllMustComeInTheSameRound) {
   Events<Barriers> e(1, 2);
   for (const unsigned thread : {0U, 1U}) {
-    e.running.threads[thread].frames.push_back({e.site(1), 1, 1});
+    e.running.threads[thread].frames.push_back({e.site(1), 0, 1});
   }
   e.barrier();
   ++e.running.threads[1].frames.back().round;
@@ -158,10 +171,10 @@ TEST(AnalysisOfAsyncCopies, OnlyAWaitCompletesACommittedCopy) {
 
 TEST(AnalysisOfWaiting, OnlyAThreadThatStaysTheSameIsStuck) {
   Events<Waiting> e(1, 1);
-  e.running.thread->frames.push_back({e.site(1), 1});
+  e.running.thread->frames.push_back({e.site(1), 0, 1});
   const auto spin = [&](int step) {
-    for (int round = 0; round < 100000; ++round, e.stack[0] += step) {
-      e.analysis.round_begins(e.running.stack);
+    for (int round = 0; round < 100000; ++round) {
+      e.analysis.round_begins(round * step);
       e.touch(2, e.global, volatile_load);
     }
   };
@@ -172,8 +185,8 @@ TEST(AnalysisOfWaiting, OnlyAThreadThatStaysTheSameIsStuck) {
 
 TEST(AnalysisOfWarpCalls, AMaskMustNameItsLane) {
   Events<WarpCalls> e;
-  e.as(33).analysis.lane_comes(2, true, 0);
-  EXPECT_THROW(e.as(34).analysis.lane_comes(2, true, 0), Stopped);
+  e.as(33).analysis.lane_comes(2, true);
+  EXPECT_THROW(e.as(34).analysis.lane_comes(2, true), Stopped);
   EXPECT_EQ(e.findings(), Found{"0: lane missing from its own mask"});
 }
 
@@ -190,15 +203,16 @@ TEST(AnalysisOfEffects, WhatReadsLeftOutResultsIsInDoubt) {
   e.touch(1, e.global, store);
   EXPECT_FALSE(e.context.in_doubt);
   e.touch(2, e.global, load);
-  e.context.report({{"k.cu", 3}, "a fault", {}, ""});
+  e.context.report({{"k.cu", 3}, Kind::crash, {}, ""});
   EXPECT_EQ(e.findings(), Found{});
   EXPECT_EQ(e.context.findings.doubts.size(), 1U);
 }
 
-TEST(AnalysisOfConversions, AnAllowedFindingIsOnlyCounted) {
-  Events<Conversions> e;
+TEST(AnalysisOfArithmetic, AnAllowedFindingIsOnlyCounted) {
+  Events<Arithmetic> e;
   e.context.findings.allow({"k.cu", 1}, "race, conversion");
-  for (const int line : {1, 2}) e.analysis.out_of_range(e.site(line), "'float'", "'int'");
+  for (const int line : {1, 2})
+    e.analysis.undefined(e.site(line), Undefined::convert, "'float'", "'int'", 0, 0);
   EXPECT_EQ(e.findings(), Found{"2: conversion out of range"});
   EXPECT_EQ(e.context.findings.allowed.size(), 1U);
 }

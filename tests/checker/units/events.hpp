@@ -5,6 +5,7 @@
 #include <hip/hip_runtime.h>
 
 #include <array>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -19,19 +20,12 @@ template <typename One>
 class Events {
  public:
   explicit Events(unsigned blocks = 2, unsigned threads = 64) {
-    context.sites.look_up = [](const std::vector<Address>& addresses) {
-      std::vector<Place> places;
-      places.reserve(addresses.size());
-      for (const Address line : addresses) places.push_back({{"k.cu", static_cast<int>(line)}});
-      return places;
-    };
     context.host_site = [this] { return site(99); };
     context.yield = [] {};
     context.abandon = [](hipError_t /*error*/) { throw Stopped{}; };
-    launch_ = {"k.cu", 90, nullptr, blocks, threads, 256};
+    launch_ = {nullptr, blocks, threads, 256};
     running.thread_count = threads;
     running.view_names = {"first", "second"};
-    running.stack = {address_of(stack.data()), sizeof stack};
     launch();
   }
 
@@ -84,12 +78,15 @@ class Events {
     analysis.launch_ends();
     std::vector<std::string> all;
     for (const Finding& one : context.findings.all) {
-      all.push_back(std::to_string(one.line.number) + ": " + one.kind);
+      all.push_back(std::to_string(one.line.number) + ": " + one.name());
     }
     return all;
   }
 
-  Site site(int line) { return context.sites.enter(Sites::root, Address(line) + 1); }
+  Site site(int line) {
+    const auto number = static_cast<std::uint32_t>(line);
+    return context.sites.enter(Sites::root, &(places_[line] = {"k.cu", number, number}));
+  }
 
  private:
   Region& add(Region::Kind kind, std::size_t number) {
@@ -99,6 +96,7 @@ class Events {
   alignas(128) std::array<std::array<int, 64>, 3> memory_{};
   std::unique_ptr<Context> owner_ = std::make_unique<Context>();
   hip_cpu::Launch launch_{};
+  std::map<int, Place> places_;
 
  public:
   Context& context = *owner_;
@@ -107,7 +105,6 @@ class Events {
   Region& shared = add(Region::Kind::dynamic_shared, 0);
   Region& global = add(Region::Kind::device, 1);
   Region& managed = add(Region::Kind::host_visible, 2);
-  std::array<int, 64> stack{};
 };
 
 inline constexpr Form load{Action::load}, store{Action::store};

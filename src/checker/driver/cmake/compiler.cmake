@@ -43,6 +43,6 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 # A project with no other language has not looked for these.
 set(CMAKE_SIZEOF_VOID_P 8)
 set(CMAKE_EXECUTABLE_FORMAT ELF)
-execute_process(COMMAND g++ -print-multiarch OUTPUT_VARIABLE CMAKE_LIBRARY_ARCHITECTURE OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(CMAKE_LIBRARY_ARCHITECTURE "${CMAKE_HOST_SYSTEM_PROCESSOR}-linux-gnu")
 find_program(CMAKE_AR ar)
 find_program(CMAKE_RANLIB ranlib)

@@ -6,6 +6,8 @@
 #include <collectives/operators.hpp>
 #include <collectives/team.hpp>
 
+HIP_CPU_KERNEL_CODE_BEGIN
+
 namespace hip_cpu {
 
 template <typename T, typename Team>
@@ -118,3 +120,5 @@ struct WarpReduce : Reduction<T, WarpTeam<lanes>> {
 
 }  // namespace collectives
 }  // namespace hip_cpu
+
+HIP_CPU_KERNEL_CODE_END

@@ -7,6 +7,8 @@
 #include <collectives/operators.hpp>
 #include <collectives/team.hpp>
 
+HIP_CPU_KERNEL_CODE_BEGIN
+
 namespace hip_cpu {
 
 template <typename T, typename Team>
@@ -94,14 +96,14 @@ class Scanning {
 
     const T total = folded<T>({totals_[0], TempStorage::warps}, combine);
     Start before_warp;
-    if (own_warp > 0) before_warp = folded<T>({totals_[0], own_warp}, combine);
+    if (own_warp > 0) before_warp = std::optional<T>(folded<T>({totals_[0], own_warp}, combine));
     Start before = start_for(total);
-    if (before_warp) before = joined(before, *before_warp, combine);
-    if (warp.thread_rank() > 0) before = joined(before, before_in_warp, combine);
+    if (before_warp) before = std::optional<T>(joined(before, *before_warp, combine));
+    if (warp.thread_rank() > 0) before = std::optional<T>(joined(before, before_in_warp, combine));
     for (std::size_t i = 0; i < in.count; ++i) {
       const T after = joined(before, in.first[i], combine);
       if (kind == inclusive || before) out.first[i] = kind == inclusive ? after : *before;
-      before = after;
+      before = std::optional<T>(after);
     }
     return total;
   }
@@ -140,3 +142,5 @@ struct WarpScan : Scanning<T, WarpTeam<lanes>> {
 
 }  // namespace collectives
 }  // namespace hip_cpu
+
+HIP_CPU_KERNEL_CODE_END

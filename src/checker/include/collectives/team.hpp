@@ -9,7 +9,16 @@
 #include <algorithm>
 #include <optional>
 
+HIP_CPU_KERNEL_CODE_BEGIN
+
 namespace hip_cpu {
+
+// One T for the block.
+template <typename T>
+T& private_shared() {
+  __shared__ T storage;
+  return storage;
+}
 
 // This thread's part of its warp, were that cut into parts of `width`. The last may be short.
 inline cooperative_groups::coalesced_group part_of_warp(unsigned width) {
@@ -76,3 +85,5 @@ T folded(Items<const T> items, Combine& combine) {
 }
 
 }  // namespace hip_cpu
+
+HIP_CPU_KERNEL_CODE_END

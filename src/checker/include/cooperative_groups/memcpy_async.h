@@ -8,6 +8,8 @@
 
 #include <cuda/shared_copy.hpp>
 
+HIP_CPU_KERNEL_CODE_BEGIN
+
 namespace cooperative_groups {
 
 template <typename Group, typename T>
@@ -34,3 +36,5 @@ void wait(const Group& group) {
 }
 
 }  // namespace cooperative_groups
+
+HIP_CPU_KERNEL_CODE_END

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+HIP_CPU_KERNEL_CODE_BEGIN
+
 namespace cuda {
 
 // A size that promises an alignment: its own, and that of both addresses.
@@ -50,3 +52,5 @@ void copy_together(const Group& group, void* to, const void* from, CopySize size
 }
 
 }  // namespace hip_cpu
+
+HIP_CPU_KERNEL_CODE_END

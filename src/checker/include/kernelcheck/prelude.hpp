@@ -1,39 +1,47 @@
-// Comes before every checked source file: the runtime, and what the rewriter's insertions call.
+// Comes before every HIP or CUDA file: what nvcc and hipcc build in, and what Clang expects.
 #pragma once
 
-#ifndef KERNELCHECK_NO_RUNTIME  // First, so that the driver can precompile it.
-#include <hip/detail/standard.hpp>
-#endif
+// clang-format off
+#include <kernelcheck/keywords.hpp>
+#include <kernelcheck/device_library.hpp>
+// clang-format on
 
-#ifdef KERNELCHECK_NO_KEYWORDS  // Plain C++, in which the vendors' headers give them no meaning.
-#define __global__
-#define __device__
-#define __host__
-#define __constant__
-#define __managed__
-#define __shared__
-#define __launch_bounds__(...)
-#else
-// The rewriter finds these keywords in the preprocessed text, and replaces them.
-#define __global__ __global__
-#define __device__ __device__
-#define __host__ __host__
-#define __constant__ __constant__
-#define __managed__ __managed__
-#define __shared__ __shared__
-#define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
-#endif
-#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
-#define HIP_CPU_OBSERVER_HEADER <kernelcheck/stubs.hpp>
-
-#include <kernelcheck/markers.hpp>
-
-#ifndef KERNELCHECK_NO_RUNTIME
+#define __syncthreads __syncthreads_of_the_platform  // Clang has a builtin of that name.
 #include <hip/hip_runtime.h>
-#endif
+
+#include <kernelcheck/tally.hpp>
+
+// Clang turns <<<...>>> into calls of these.
+extern "C" {
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t bytes = 0,
+                                     hipStream_t stream = nullptr) noexcept;
+hipError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                            size_t bytes, hipStream_t stream);
+}
+
+// The checker's plugin puts in calls of these. lower/source/marks.hpp says where.
+extern "C" {
+constexpr long long __kernelcheck_index(long long index, long long /*extent*/, bool /*of_member*/,
+                                        const char* /*type*/) {
+  return index;
+}
+void __kernelcheck_name_allocation(const char* name) noexcept;
+void __kernelcheck_size_copy(const volatile void* start, size_t bytes) noexcept;
+}
+
+// nvcc takes alignas after __shared__ and its kin. There Clang takes only GNU's attribute.
+template <typename Type>
+constexpr size_t __kernelcheck_alignment() {
+  return alignof(Type);
+}
+template <size_t bytes>
+constexpr size_t __kernelcheck_alignment() {
+  return bytes > 0 ? bytes : 1;
+}
+#define alignas(...) __attribute__((aligned(__kernelcheck_alignment<__VA_ARGS__>())))
 
 #ifdef __CUDACC__
 #include <cuda_runtime.h>
-#elif defined(__HIPCC__) && defined(__HIP_PLATFORM_NVIDIA__)
+#elif defined(__HIP_PLATFORM_NVIDIA__)
 #define __CUDACC__ 1  // There hipcc is nvcc. Our own headers have kept to HIP's names, though.
 #endif

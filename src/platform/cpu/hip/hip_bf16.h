@@ -1,6 +1,9 @@
 // bfloat16, which has a float's range and eight bits of precision, and its pair.
 #pragma once
 
+#include <hip/detail/kernel_code.hpp>
+
+HIP_CPU_KERNEL_CODE_BEGIN
 #include <hip/detail/half.hpp>
 #include <hip/detail/half_conversions.hpp>
 #include <hip/detail/half_math.hpp>
@@ -19,3 +22,5 @@ using nv_bfloat16 = __hip_bfloat16;
 using nv_bfloat162 = __hip_bfloat162;
 
 HIP_CPU_HALF_CONVERSIONS(bfloat16, __hip_bfloat16, __hip_bfloat162)
+
+HIP_CPU_KERNEL_CODE_END

@@ -3,7 +3,10 @@
 
 #include <math.h>  // NOLINT(modernize-deprecated-headers): kernels use the global overloads.
 
+#include <hip/detail/kernel_code.hpp>
 #include <hip/detail/vector_types.hpp>
+
+HIP_CPU_KERNEL_CODE_BEGIN
 
 namespace hip_cpu {
 
@@ -78,3 +81,5 @@ HIP_CPU_COMPLEX(cu)
 
 #undef HIP_CPU_COMPLEX
 #undef HIP_CPU_COMPLEX_FUNCTIONS
+
+HIP_CPU_KERNEL_CODE_END

@@ -3,6 +3,8 @@
 
 #include <hip/hip_runtime.h>
 
+HIP_CPU_KERNEL_CODE_BEGIN
+
 namespace cooperative_groups {
 
 class thread_group {
@@ -213,3 +215,5 @@ T reduce(const coalesced_group& group, T value, Combine combine) {
 }
 
 }  // namespace cooperative_groups
+
+HIP_CPU_KERNEL_CODE_END

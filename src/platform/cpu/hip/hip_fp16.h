@@ -1,6 +1,9 @@
 // IEEE half precision: half, half2 and their functions.
 #pragma once
 
+#include <hip/detail/kernel_code.hpp>
+
+HIP_CPU_KERNEL_CODE_BEGIN
 #include <hip/detail/half.hpp>
 #include <hip/detail/half_conversions.hpp>
 #include <hip/detail/half_math.hpp>
@@ -13,3 +16,5 @@ using half = __half;
 using half2 = __half2;
 
 HIP_CPU_HALF_CONVERSIONS(half, __half, __half2)
+
+HIP_CPU_KERNEL_CODE_END

@@ -13,9 +13,10 @@
 #include <unistd.h>
 #endif
 
+#include <hip/detail/kernel_code.hpp>
 #include <hip/detail/standard.hpp>
 
-// The kernel language.
+HIP_CPU_KERNEL_CODE_BEGIN
 #include <hip/detail/async_copies.hpp>
 #include <hip/detail/atomics.hpp>
 #include <hip/detail/intrinsics.hpp>
@@ -23,6 +24,7 @@
 #include <hip/detail/math.hpp>
 #include <hip/detail/ordered_atomics.hpp>
 #include <hip/detail/warp.hpp>
+HIP_CPU_KERNEL_CODE_END
 
 // The host's calls.
 #include <hip/detail/copies.hpp>
@@ -38,6 +40,4 @@
 #ifndef HIP_CPU_OBSERVED
 #include <hip/core/core.hpp>
 #include <hip/detail/launcher.hpp>
-#elif defined(HIP_CPU_OBSERVER_HEADER)
-#include HIP_CPU_OBSERVER_HEADER
 #endif

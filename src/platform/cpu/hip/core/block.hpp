@@ -83,7 +83,7 @@ class Block {
 
   const Warp& meet(Meeting meeting) {
     if constexpr (observed) {
-      if (watched_) observer::lane_comes(meeting.party.mask, meeting.party.narrow, meeting.bits);
+      if (watched_) observer::lane_comes(meeting);
     }
     meeting.party.mask &= warp_->present;
     warp_->meetings[lane_] = meeting;

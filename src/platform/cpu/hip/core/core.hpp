@@ -4,5 +4,6 @@
 #include <hip/core/grid.hpp>
 #include <hip/core/heap.hpp>
 #include <hip/core/queue.hpp>
+#include <hip/core/special.hpp>
 #include <hip/core/threads.hpp>
 #include <hip/core/transfer.hpp>

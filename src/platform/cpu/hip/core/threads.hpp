@@ -41,9 +41,8 @@ HIP_CPU_CORE void synchronise_lanes(const Party& party) {
 HIP_CPU_CORE std::uint64_t shuffle_bits(const Party& party, std::uint64_t bits, unsigned lane) {
   const Warp& warp = running_block().meet({WarpCall::shuffle, party, bits});
   const bool present = lane < most_lanes && (warp.met[own_lane()] & only(lane)) != 0;
-  const std::uint64_t read = present ? warp.offered[lane] : 0;  // Else undefined on a GPU.
-  if constexpr (observed) observer::shuffle_reads(lane, present, read);
-  return read;
+  if constexpr (observed) observer::shuffle_reads(lane, present);
+  return present ? warp.offered[lane] : 0;  // Else undefined on a GPU.
 }
 
 HIP_CPU_CORE Lanes vote(const Party& party, bool yes) {
@@ -52,12 +51,14 @@ HIP_CPU_CORE Lanes vote(const Party& party, bool yes) {
   for (Lanes left = warp.met[own_lane()]; left != 0; left &= left - 1) {
     ayes |= warp.offered[first_of(left)] << first_of(left);
   }
+  if constexpr (observed) observer::lanes_counted();
   return ayes;
 }
 
 HIP_CPU_CORE Lanes gather(const Party& party, std::uint64_t bits, std::uint64_t* of_lane) {
   const Warp& warp = running_block().meet({WarpCall::gather, party, bits});
   std::copy_n(warp.offered, most_lanes, of_lane);
+  if constexpr (observed) observer::lanes_counted();
   return warp.met[own_lane()];
 }
 

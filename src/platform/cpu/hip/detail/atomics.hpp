@@ -20,15 +20,19 @@ using BitsOf = std::conditional_t<sizeof(T) <= 2,
                                   std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
                                   std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
-// Hidden from the compiler's hooks: an observer is told of the whole update instead.
+// An observer is told of the whole update, and not of these steps.
+#ifdef __CUDA__
+#define HIP_CPU_UNOBSERVED __attribute__((disable_sanitizer_instrumentation))
+#else
+#define HIP_CPU_UNOBSERVED
+#endif
 template <typename Bits>
-__attribute__((no_sanitize("thread"))) Bits compare_and_swap(volatile Bits* at, Bits old,
-                                                             Bits next) {
+HIP_CPU_UNOBSERVED Bits compare_and_swap(volatile Bits* at, Bits old, Bits next) {
   __atomic_compare_exchange_n(at, &old, next, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
   return old;
 }
 template <typename Bits>
-__attribute__((no_sanitize("thread"))) Bits peek(const volatile Bits* at) {
+HIP_CPU_UNOBSERVED Bits peek(const volatile Bits* at) {
   return __atomic_load_n(at, __ATOMIC_RELAXED);
 }
 

@@ -40,11 +40,13 @@ struct Half : HalfOperators<Half<Format>>,
   template <typename Other>
   explicit Half(Half<Other> other) : Half(static_cast<float>(other)) {}
 
-  // A long double holds every integer exactly.
   template <typename Number>
   static Half rounded(Rounding rounding, Number value) {
-    using Real = std::conditional_t<std::is_integral_v<Number>, long double, Number>;
-    return RawHalf<Format>{Format::encode(rounding, static_cast<Real>(value))};
+    if constexpr (std::is_integral_v<Number>) {
+      return rounded(rounding, round_to_real<double, Format::digits>(rounding, value));
+    } else {
+      return RawHalf<Format>{Format::encode(rounding, value)};
+    }
   }
 
   operator float() const { return Format::decode(bits); }

@@ -9,6 +9,7 @@ namespace hip_cpu {
 
 template <int fraction_bits>
 struct HalfFormat {
+  static constexpr int digits = fraction_bits + 1;
   static constexpr int sign = 0x8000;
   static constexpr int not_a_number = 0x7fff;  // The one NaN that a GPU produces.
   static constexpr int infinity = not_a_number >> fraction_bits << fraction_bits;

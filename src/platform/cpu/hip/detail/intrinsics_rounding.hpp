@@ -5,6 +5,7 @@
 #include <math.h>  // NOLINT(modernize-deprecated-headers): kernels use the global overloads.
 
 #include <cfenv>
+#include <limits>
 #include <type_traits>
 
 #include <hip/detail/math_fallback.hpp>
@@ -31,6 +32,21 @@ Integer round_to_integer(Rounding rounding, Real x) {
   const Real whole = round_to_whole(rounding, x);
   if (whole <= static_cast<Real>(lowest)) return lowest;
   return whole >= static_cast<Real>(highest) ? highest : static_cast<Integer>(whole);
+}
+
+// Keeps so many binary digits of an integer, after which the result is exact.
+template <typename Real, int digits = std::numeric_limits<Real>::digits, typename Integer>
+Real round_to_real(Rounding rounding, Integer x) {
+  const bool negative = x < Integer{};
+  const auto bits = static_cast<unsigned long long>(x), size = negative ? 0 - bits : bits;
+  const int spare = 64 - __builtin_clzll(size | 1) - digits;
+  if (spare <= 0) return static_cast<Real>(x);
+  const unsigned long long kept = size >> spare, rest = size - (kept << spare);
+  const bool outwards = rounding == Rounding::rn
+                            ? rest + (kept & 1) > 1ULL << (spare - 1)
+                            : rest != 0 && rounding == (negative ? Rounding::rd : Rounding::ru);
+  const Real rounded = scalbn(static_cast<Real>(kept + (outwards ? 1 : 0)), spare);
+  return negative ? -rounded : rounded;
 }
 
 enum class Operation { add, sub, mul, div, rcp, sqrt, fma, convert };
@@ -88,9 +104,8 @@ Result round_result(Rounding rounding, Real first, Real second = 0, Real third =
   HIP_CPU_ROUNDED(Real, prefix##sqrt, (Real x), sqrt, x)          \
   HIP_CPU_ROUNDED(Real, fused, (Real x, Real y, Real z), fma, x, y, z)
 
-// A long double holds every source value exactly.
 #define HIP_CPU_TO_REAL(name, From, Real) \
-  HIP_CPU_ROUNDED(Real, __##name##2##Real, (From x), convert, static_cast<long double>(x))
+  HIP_CPU_EACH_ROUNDING(Real, __##name##2##Real, (From x), hip_cpu::round_to_real<Real>, x)
 
 #define HIP_CPU_TO_INTEGER(name, Integer)                                                          \
   HIP_CPU_EACH_ROUNDING(Integer, __float2##name, (float x), hip_cpu::round_to_integer<Integer>, x) \
@@ -102,7 +117,7 @@ HIP_CPU_ARITHMETIC(float, __f, __fmaf)
 HIP_CPU_ARITHMETIC(double, __d, __fma)
 HIP_CPU_ROUNDED(float, __fmaf_ieee, (float x, float y, float z), fma, x, y, z)
 
-HIP_CPU_TO_REAL(double, double, float)
+HIP_CPU_ROUNDED(float, __double2float, (double x), convert, x)
 HIP_CPU_TO_REAL(int, int, float)
 HIP_CPU_TO_REAL(uint, unsigned, float)
 HIP_CPU_TO_REAL(ll, long long, float)
@@ -125,7 +140,4 @@ HIP_CPU_FALLBACK double __int2double_rn(int x) {
 }
 HIP_CPU_FALLBACK double __uint2double_rn(unsigned x) {
   return x;
-}
-HIP_CPU_FALLBACK float __frsqrt_rn(float x) {
-  return static_cast<float>(1 / sqrtl(x));
 }

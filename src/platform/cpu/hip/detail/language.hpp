@@ -37,10 +37,8 @@ struct dim3 {
 #define HIP_CPU_LANES ::hip_cpu::models[0].lanes
 #endif
 
-// Only the core sets these. Reading a constant also costs an observed program nothing.
 #if defined(HIP_CPU_OBSERVED) && !defined(HIP_CPU_BUILDING_CORE)
-[[gnu::tls_model("initial-exec")]] extern const __thread uint3 threadIdx, blockIdx, blockDim,
-    gridDim;
+extern __device__ const uint3 threadIdx, blockIdx, blockDim, gridDim;
 #else
 [[gnu::used]] inline __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 #endif
@@ -49,7 +47,7 @@ struct dim3 {
 #if defined(HIP_CPU_BUILDING_CORE)
 [[gnu::used]] inline int warpSize = HIP_CPU_LANES;
 #elif defined(HIP_CPU_OBSERVED) && !defined(HIP_CPU_CONSTANT_WARP_SIZE)
-extern const int warpSize;
+extern __device__ const int warpSize;
 #else
 static constexpr int warpSize = HIP_CPU_LANES;
 #endif
@@ -71,18 +69,6 @@ static constexpr int warpSize = HIP_CPU_LANES;
 namespace hip_cpu {
 
 inline thread_local void* dynamic_shared_memory = nullptr;
-
-// One T for the block, as if a __shared__ variable had been declared here.
-#ifdef HIP_CPU_OBSERVED
-template <typename T>
-T& private_shared();
-#else
-template <typename T>
-T& private_shared() {
-  __shared__ T storage;
-  return storage;
-}
-#endif
 
 // Waits for the block, and returns how many of its threads came with a true `vote`.
 HIP_CPU_CORE unsigned barrier(bool vote);

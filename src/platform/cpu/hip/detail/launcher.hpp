@@ -1,4 +1,4 @@
-// Turns each way to spell a launch into one Launch, in a program that nothing rewrites.
+// Turns each way to spell a launch into one Launch, for a compiler that knows of no kernels.
 #pragma once
 
 #include <cstddef>
@@ -9,13 +9,35 @@
 
 // A kernel's name may be a template or an overload set, which only a lambda can carry. The first
 // lambda calls it by name; the second gives its address, where the name alone settles that.
-#define HIP_CPU_KERNEL(...)                                                                \
-  ::hip_cpu::launcher(                                                                     \
-      __FILE__, __LINE__, [&](auto... hip_arguments) { (__VA_ARGS__)(hip_arguments...); }, \
+#define HIP_CPU_KERNEL(...)                                            \
+  ::hip_cpu::launcher(                                                 \
+      [&](auto... hip_arguments) { (__VA_ARGS__)(hip_arguments...); }, \
       [&](auto hip_identity) -> decltype(hip_identity(__VA_ARGS__)) { return __VA_ARGS__; })
 #define hipLaunchKernelGGL(kernel, ...) HIP_CPU_KERNEL(kernel).launch(__VA_ARGS__)
 
 namespace hip_cpu {
+
+// A GPU gives each thread the bits of an argument, and runs no constructor or destructor for it.
+// C++ passes an object that has either by its address, so here the address of such bits stands in.
+template <typename T,
+          bool plain = std::is_reference_v<T> || (std::is_trivially_copy_constructible_v<T> &&
+                                                  std::is_trivially_destructible_v<T>)>
+struct Argument {
+  using Passed = T;
+  [[nodiscard]] T pass() const { return value; }
+  T value;
+};
+
+template <typename T>
+struct Argument<T, false> {
+  using Passed = const void*;
+  explicit Argument(const T& value) {
+    __builtin_memcpy(bits, static_cast<const void*>(&value), sizeof(T));
+  }
+  [[nodiscard]] const void* pass(Argument&& own = {}) const { return &(own = *this); }
+  Argument() = default;
+  alignas(T) char bits[sizeof(T)];
+};
 
 template <typename Call>
 hipError_t run(Launch launch, const Call& call) {
@@ -35,7 +57,7 @@ hipError_t run(Launch launch, void (*kernel)(Parameters...), Argument<Parameters
 template <typename Derived>
 struct Configurable {
   Derived& configure(dim3 grid, dim3 block, std::size_t bytes = 0, hipStream_t stream = nullptr) {
-    settings = {settings.file, settings.line, settings.kernel, grid, block, bytes, stream};
+    settings = {settings.kernel, grid, block, bytes, stream};
     return static_cast<Derived&>(*this);
   }
   Launch settings;
@@ -90,14 +112,13 @@ struct Identity {
 };
 
 template <typename ByName, typename FindAddress>
-auto launcher(const char* file, int line, ByName by_name,
-              [[maybe_unused]] FindAddress find_address) {
+auto launcher(ByName by_name, [[maybe_unused]] FindAddress find_address) {
   if constexpr (std::is_invocable_v<FindAddress, Identity>) {
     const auto kernel = find_address(Identity{});
     return Launcher<ByName, std::remove_const_t<decltype(kernel)>>{
-        {{file, line, reinterpret_cast<const void*>(kernel)}}, by_name, kernel};
+        {{reinterpret_cast<const void*>(kernel)}}, by_name, kernel};
   } else {
-    return Launcher<ByName>{{{file, line}}, by_name};
+    return Launcher<ByName>{{}, by_name};
   }
 }
 
@@ -114,8 +135,7 @@ hipError_t run_with_addresses(const Launch& launch, void (*kernel)(Parameters...
 // The kernel must come with its type: from a pointer to void, nothing here can tell its parameters.
 template <typename... Parameters>
 hipError_t hipLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
-                           std::size_t bytes = 0, hipStream_t stream = nullptr,
-                           const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-  return hip_cpu::run_with_addresses({file, line, nullptr, grid, block, bytes, stream}, kernel,
-                                     arguments, std::index_sequence_for<Parameters...>{});
+                           std::size_t bytes = 0, hipStream_t stream = nullptr) {
+  return hip_cpu::run_with_addresses({nullptr, grid, block, bytes, stream}, kernel, arguments,
+                                     std::index_sequence_for<Parameters...>{});
 }

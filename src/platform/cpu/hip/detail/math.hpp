@@ -7,9 +7,30 @@
 #include <type_traits>
 
 #include <hip/detail/math_fallback.hpp>
-#include <hip/detail/math_special.hpp>
+#include <hip/detail/observer.hpp>
+
+// clang-format off
+#define HIP_CPU_SPECIALS(X)                                                       \
+  X(rsqrt) X(rcbrt) X(sinpi) X(cospi) X(erfinv) X(erfcinv) X(erfcx) X(normcdf) \
+  X(normcdfinv) X(cyl_bessel_i0) X(cyl_bessel_i1)
+// clang-format on
 
 namespace hip_cpu {
+
+#define HIP_CPU_ENUMERATOR(name) name,
+enum class Special { HIP_CPU_SPECIALS(HIP_CPU_ENUMERATOR) };
+#undef HIP_CPU_ENUMERATOR
+
+[[gnu::const]] HIP_CPU_CORE double evaluate(Special function, double x);
+[[gnu::const]] HIP_CPU_CORE double length(bool inverse, double x, double y, double z = 0,
+                                          double w = 0);
+
+template <typename Element>
+double length_of(int count, const Element* elements) {
+  double result = 0;
+  for (int i = 0; i < count; ++i) result = length(false, result, elements[i]);
+  return result;
+}
 
 // The type in which C++ would add the two, if that is a number.
 template <typename Left, typename Right, typename Sum = decltype(Left{} + Right{})>
@@ -44,9 +65,9 @@ constexpr Number extreme(bool greatest, Number a, Number b) {
     return a < b ? b : a;                                       \
   }
 
-#define HIP_CPU_SPECIAL_AS(Real, spelling, name)         \
-  HIP_CPU_FALLBACK Real spelling(Real x) {               \
-    return static_cast<Real>(hip_cpu::special::name(x)); \
+#define HIP_CPU_SPECIAL_AS(Real, spelling, name)                            \
+  HIP_CPU_FALLBACK Real spelling(Real x) {                                  \
+    return static_cast<Real>(hip_cpu::evaluate(hip_cpu::Special::name, x)); \
   }
 #define HIP_CPU_SPECIAL(name)              \
   HIP_CPU_SPECIAL_AS(float, name##f, name) \
@@ -59,27 +80,27 @@ constexpr Number extreme(bool greatest, Number a, Number b) {
     *cosine = cosine_of(x);                                      \
   }
 
-#define HIP_CPU_NORMS(Real, f)                                                  \
-  HIP_CPU_FALLBACK Real rhypot##f(Real x, Real y) {                             \
-    return static_cast<Real>(1 / hip_cpu::special::length(x, y));               \
-  }                                                                             \
-  HIP_CPU_FALLBACK Real norm3d##f(Real x, Real y, Real z) {                     \
-    return static_cast<Real>(hip_cpu::special::length(x, y, z));                \
-  }                                                                             \
-  HIP_CPU_FALLBACK Real rnorm3d##f(Real x, Real y, Real z) {                    \
-    return static_cast<Real>(1 / hip_cpu::special::length(x, y, z));            \
-  }                                                                             \
-  HIP_CPU_FALLBACK Real norm4d##f(Real x, Real y, Real z, Real w) {             \
-    return static_cast<Real>(hip_cpu::special::length(x, y, z, w));             \
-  }                                                                             \
-  HIP_CPU_FALLBACK Real rnorm4d##f(Real x, Real y, Real z, Real w) {            \
-    return static_cast<Real>(1 / hip_cpu::special::length(x, y, z, w));         \
-  }                                                                             \
-  HIP_CPU_FALLBACK Real norm##f(int count, const Real* elements) {              \
-    return static_cast<Real>(hip_cpu::special::length_of(count, elements));     \
-  }                                                                             \
-  HIP_CPU_FALLBACK Real rnorm##f(int count, const Real* elements) {             \
-    return static_cast<Real>(1 / hip_cpu::special::length_of(count, elements)); \
+#define HIP_CPU_NORMS(Real, f)                                         \
+  HIP_CPU_FALLBACK Real rhypot##f(Real x, Real y) {                    \
+    return static_cast<Real>(hip_cpu::length(true, x, y));             \
+  }                                                                    \
+  HIP_CPU_FALLBACK Real norm3d##f(Real x, Real y, Real z) {            \
+    return static_cast<Real>(hip_cpu::length(false, x, y, z));         \
+  }                                                                    \
+  HIP_CPU_FALLBACK Real rnorm3d##f(Real x, Real y, Real z) {           \
+    return static_cast<Real>(hip_cpu::length(true, x, y, z));          \
+  }                                                                    \
+  HIP_CPU_FALLBACK Real norm4d##f(Real x, Real y, Real z, Real w) {    \
+    return static_cast<Real>(hip_cpu::length(false, x, y, z, w));      \
+  }                                                                    \
+  HIP_CPU_FALLBACK Real rnorm4d##f(Real x, Real y, Real z, Real w) {   \
+    return static_cast<Real>(hip_cpu::length(true, x, y, z, w));       \
+  }                                                                    \
+  HIP_CPU_FALLBACK Real norm##f(int count, const Real* elements) {     \
+    return static_cast<Real>(hip_cpu::length_of(count, elements));     \
+  }                                                                    \
+  HIP_CPU_FALLBACK Real rnorm##f(int count, const Real* elements) {    \
+    return static_cast<Real>(1 / hip_cpu::length_of(count, elements)); \
   }
 
 // glibc declares the fast functions' names but does not export them, so these must complete its
@@ -97,17 +118,11 @@ HIP_CPU_TYPED_EXTREMES(u, unsigned)
 HIP_CPU_TYPED_EXTREMES(ll, long long)
 HIP_CPU_TYPED_EXTREMES(ull, unsigned long long)
 
-HIP_CPU_SPECIAL(rsqrt)
-HIP_CPU_SPECIAL(rcbrt)
-HIP_CPU_SPECIAL(sinpi)
-HIP_CPU_SPECIAL(cospi)
-HIP_CPU_SPECIAL(erfinv)
-HIP_CPU_SPECIAL(erfcinv)
-HIP_CPU_SPECIAL(erfcx)
-HIP_CPU_SPECIAL(normcdf)
-HIP_CPU_SPECIAL(normcdfinv)
-HIP_CPU_SPECIAL(cyl_bessel_i0)
-HIP_CPU_SPECIAL(cyl_bessel_i1)
+HIP_CPU_SPECIALS(HIP_CPU_SPECIAL)
+
+HIP_CPU_FALLBACK float __frsqrt_rn(float x) {
+  return rsqrtf(x);
+}
 
 HIP_CPU_SINE_AND_COSINE(float, sincos, sinf, cosf)
 HIP_CPU_SINE_AND_COSINE(float, sincospif, sinpif, cospif)

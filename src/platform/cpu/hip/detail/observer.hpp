@@ -24,6 +24,7 @@ inline constexpr bool observed = false;
 
 struct Event;
 struct Launch;
+struct Meeting;
 struct Stream;
 struct Warp;
 
@@ -78,14 +79,15 @@ void warp_pauses();
 void barrier_opens();
 // Negative if thread `a` is at an earlier point of the program than `b`, and 0 if at the same.
 int compare_progress(unsigned a, unsigned b);
-void lane_comes(Lanes mask, bool narrow, std::uint64_t offers);
+void lane_comes(const Meeting& meeting);
 void lanes_meet(const Warp& warp, Lanes lanes);
 void lanes_never_arrive(const Warp& warp, unsigned waiting_lane, Lanes missing);
 
 // These come from any block.
 [[noreturn]] void kernel_misuses(const char* reason, const char* remedy);
-void shuffle_reads(unsigned lane, bool present, std::uint64_t bits);
-void atomic(const void* address, std::size_t bytes, Atomic how);
+void shuffle_reads(unsigned lane, bool present);
+void lanes_counted();  // The call's result has a bit for each lane.
+void atomic(const void* address, std::size_t bytes, const Atomic& how);
 void atomic_changed_memory();
 void fence(Scope scope, bool acquires, bool releases);
 void copy_begins(void* to, const void* from, std::size_t bytes, std::size_t zeros_after,

@@ -1,8 +1,6 @@
 // Atomics that name their order and scope: HIP's __hip_atomic_*, on which CUDA's classes build too.
 #pragma once
 
-#include <cstring>
-
 #include <hip/detail/atomics.hpp>
 
 #ifndef __HIP_MEMORY_SCOPE_SYSTEM
@@ -52,8 +50,8 @@ void store(T* address, Value<T> value, int order, int scope) {
 template <typename T>
 bool compare_exchange(T* address, Value<T>* expected, Value<T> value, int order, int failure_order,
                       int scope) {
-  const Value<T> wanted = *expected;
-  const auto matches = [&](Value<T> seen) { return std::memcmp(&seen, &wanted, sizeof seen) == 0; };
+  const auto wanted = __builtin_bit_cast(BitsOf<T>, *expected);
+  const auto matches = [&](Value<T> seen) { return __builtin_bit_cast(BitsOf<T>, seen) == wanted; };
   Value<T> seen = load(address, failure_order, scope);
   if (matches(seen)) {
     seen = update(

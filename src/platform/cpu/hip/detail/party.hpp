@@ -40,8 +40,12 @@ constexpr Party converged(int line) {
   return {Party::Kind::converged, whole_warp, false, line};
 }
 // On NVIDIA, a call without a mask names every lane. Only an observer holds a program to that.
-inline Party unmasked(int line) {
-  return observed && !model().amd ? Party{Party::Kind::everyone} : converged(line);
+constexpr Party unmasked([[maybe_unused]] int line) {
+#if defined(HIP_CPU_OBSERVED) && !defined(__HIP_PLATFORM_AMD__)
+  return {Party::Kind::everyone};
+#else
+  return converged(line);
+#endif
 }
 
 HIP_CPU_CORE unsigned own_lane();

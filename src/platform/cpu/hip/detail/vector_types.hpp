@@ -21,16 +21,6 @@ constexpr unsigned vector_alignment(unsigned length) {
   return bytes < widest_alignment ? bytes : widest_alignment;
 }
 
-inline void prevent_folding() {}
-
-// g++ would fold make_float4(0, 0, 0, 0) and store it element by element, where a GPU makes one
-// access.
-template <typename Vector>
-constexpr Vector in_one_piece(Vector vector) {
-  if (!__builtin_is_constant_evaluated()) prevent_folding();
-  return vector;
-}
-
 }  // namespace hip_cpu
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.
@@ -47,7 +37,7 @@ constexpr Vector in_one_piece(Vector vector) {
 #define HIP_CPU_VECTOR4(Vector, Type, alignment)                   \
   HIP_CPU_VECTOR(Vector, Type, 4, alignment, x, y, z, w)           \
   constexpr Vector make_##Vector(Type x, Type y, Type z, Type w) { \
-    return hip_cpu::in_one_piece<Vector>({x, y, z, w});            \
+    return {x, y, z, w};                                           \
   }
 
 #define HIP_CPU_VECTORS(name, Type)                                             \
@@ -59,7 +49,7 @@ constexpr Vector in_one_piece(Vector vector) {
     return {x};                                                                 \
   }                                                                             \
   constexpr name##2 make_##name##2(Type x, Type y) {                            \
-    return hip_cpu::in_one_piece<name##2>({x, y});                              \
+    return {x, y};                                                              \
   }                                                                             \
   constexpr name##3 make_##name##3(Type x, Type y, Type z) {                    \
     return {x, y, z};                                                           \

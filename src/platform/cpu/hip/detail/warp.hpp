@@ -49,7 +49,7 @@ Lanes match(const Party& party, T value) {
   std::uint64_t own = 0;
   static_assert(sizeof(T) <= sizeof own, "a match compares up to 8 bytes");
   __builtin_memcpy(&own, &value, sizeof(T));
-  std::uint64_t of_lane[most_lanes];
+  std::uint64_t of_lane[most_lanes] = {};
   Lanes same = gather(party, own, of_lane);
   for (unsigned lane = 0; lane < most_lanes; ++lane) {
     if ((same >> lane & 1) != 0 && of_lane[lane] != own) same ^= Lanes{1} << lane;
@@ -66,7 +66,7 @@ Lanes match_all(const Party& party, T value, int* all_same) {
 
 template <typename T, typename Combine>
 T reduce_lanes(Mask mask, T value, Combine combine) {
-  std::uint64_t of_lane[most_lanes];
+  std::uint64_t of_lane[most_lanes] = {};
   Lanes others = gather(named(mask), static_cast<std::uint64_t>(value), of_lane);
   for (others ^= Lanes{1} << own_lane(); others != 0; others &= others - 1) {
     value = combine(value, static_cast<T>(of_lane[__builtin_ctzll(others)]));

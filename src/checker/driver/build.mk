@@ -1,0 +1,40 @@
+# Builds the checker, in a folder that holds a copy of checker/ and platform/. start.sh runs it.
+# CLANG compiles the checked programs and their library. NATIVE compiles the tools themselves.
+NATIVE := $(LLVM)/bin/clang++
+CLANG := $(NATIVE)
+
+OWN := -std=c++17 -fPIC -DHIP_CPU_OBSERVED -isystem platform/cpu -isystem checker/include -idirafter $(LLVM)/include
+RUNTIME := $(OWN) -DHIP_CPU_BUILDING_CORE -Ichecker/runtime -ftls-model=initial-exec -fno-plt \
+  -fno-semantic-interposition -fvisibility-inlines-hidden
+TOOLS := -std=c++17 -fPIC -fno-rtti -isystem platform/cpu -isystem $(LLVM)/include
+HOT := blocks host_hooks workers
+COLD := $(filter-out $(HOT),$(basename $(notdir $(wildcard checker/runtime/*.cpp))))
+
+.INTERMEDIATE: hot.o cold.o lower.o main.o
+all: libchecker.so plugin.so driver include
+
+# Each is one translation unit, which is much faster. Only what runs for each access is optimised.
+hot.o:
+	printf '#include <%s.cpp>\n' $(HOT) | $(CLANG) $(RUNTIME) -O2 $(EXTRA) -c -x c++ - -o $@
+cold.o:
+	printf '#include <%s.cpp>\n' $(COLD) | $(CLANG) $(RUNTIME) $(EXTRA) -c -x c++ - -o $@
+
+# It is bound to its own functions, since the program's copies of std:: code call hooks.
+libchecker.so: hot.o cold.o
+	$(CLANG) $(EXTRA) -shared -Wl,-Bsymbolic-functions,-soname,$@ $^ -o $@
+
+plugin.so:
+	$(NATIVE) $(TOOLS) -shared checker/lower/source/plugin.cpp -o $@
+lower.o:
+	$(NATIVE) $(TOOLS) -c checker/lower/lower.cpp -o $@
+main.o:
+	$(NATIVE) $(TOOLS) -DCLANG='"$(CLANG)"' -DTARGET="\"$$($(CLANG) -dumpmachine)\"" -c checker/driver/main.cpp -o $@
+driver: lower.o main.o
+	$(NATIVE) $^ -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib $$($(LLVM)/bin/llvm-config --link-shared --libs) -pthread -o $@
+
+# CUDA's names are the nvidia platform's turned round. Most of its headers only include others.
+include:
+	mkdir -p $@
+	sed -n 's/^#define \(\w*\) \(\w*\)$$/#ifndef \2\n#define \2 \1\n#endif/p' platform/names.h >$@/cuda_names.h
+	grep -v '^#' checker/driver/cuda_headers.txt | while read -r name included; do \
+	  mkdir -p $$(dirname $@/$$name) && printf '#include <%s>\n' $$included >$@/$$name; done

@@ -1,0 +1,142 @@
+// Gives each kernel an entry that takes a list of arguments, and describes it to the runtime.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include <string>
+#include <vector>
+
+#include "library.hpp"
+#include "variables.hpp"
+
+namespace lower {
+
+struct Kernel {
+  std::string symbol, name;
+  Function* entry;
+  std::vector<std::pair<std::string, std::uint64_t>> parameters;  // Their names and sizes.
+  std::uint64_t most_threads = 0;
+};
+
+// Older releases of Clang list kernels and their launch bounds apart, and newer ones mark them.
+inline MapVector<Function*, std::uint64_t> kernels_and_bounds(Module& module) {
+  MapVector<Function*, std::uint64_t> found;
+  for (Function& function : module) {
+    if (function.getCallingConv() == CallingConv::PTX_Kernel)
+      found[&function] = function.getFnAttributeAsParsedInteger("nvvm.maxntid");
+  }
+  NamedMDNode* const list = module.getOrInsertNamedMetadata("nvvm.annotations");
+  for (const MDNode* const entry : list->operands()) {
+    auto* const function = mdconst::dyn_extract_or_null<Function>(entry->getOperand(0));
+    const StringRef key = cast<MDString>(entry->getOperand(1))->getString();
+    if (key == "kernel") found.insert({function, 0});
+    if (key == "maxntidx")
+      found[function] = mdconst::extract<ConstantInt>(entry->getOperand(2))->getZExtValue();
+  }
+  module.eraseNamedMetadata(list);
+  return found;
+}
+
+inline std::string entry_symbol(const Kernel& kernel, const Job& job, Side side) {
+  return symbol_for(kernel.symbol, true, job) +
+         (side == Side::watched ? ".watched_entry" : ".unwatched_entry");
+}
+
+// The entry's own instructions are hidden, since the arguments are the host's.
+inline Kernel with_entry(Function& function, const Job& job) {
+  Module& module = *function.getParent();
+  const StringRef name = function.getSubprogram() != nullptr ? function.getSubprogram()->getName()
+                                                             : function.getName();
+  Kernel kernel{function.getName().str(), name.split('<').first.str(), nullptr, {}};
+  Builder builder(module.getContext());
+  kernel.entry =
+      Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
+                       GlobalValue::ExternalLinkage, entry_symbol(kernel, job, job.side), module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", kernel.entry));
+  std::vector<Value*> arguments;
+  for (Argument& parameter : function.args()) {
+    Type* const type =
+        parameter.hasByValAttr() ? parameter.getParamByValType() : parameter.getType();
+    Value* const slot =
+        builder.CreateConstGEP1_64(builder.getPtrTy(), kernel.entry->getArg(0), arguments.size());
+    LoadInst* const address = hidden(builder.CreateLoad(builder.getPtrTy(), slot));
+    arguments.push_back(parameter.hasByValAttr()
+                            ? address
+                            : hidden(builder.CreateAlignedLoad(type, address, Align(1))));
+    kernel.parameters.emplace_back(parameter.getName(), bytes_of(module, type));
+  }
+  hidden(builder.CreateCall(&function, arguments))->setAttributes(function.getAttributes());
+  builder.CreateRetVoid();
+  function.setLinkage(GlobalValue::InternalLinkage);
+  return kernel;
+}
+
+inline std::vector<Kernel> give_entries(Module& module, const Job& job) {
+  std::vector<Kernel> kernels;
+  for (const auto& [function, most_threads] : kernels_and_bounds(module)) {
+    if (function->isDeclaration()) continue;
+    kernels.push_back(with_entry(*function, job));
+    kernels.back().most_threads = most_threads;
+  }
+  return kernels;
+}
+
+// The functions and variables that a kernel names, however indirectly.
+inline SetVector<Constant*> reached_from(Function* entry) {
+  SetVector<Constant*> reached;
+  reached.insert(entry);
+  const auto add_operands = [&](User& user) {
+    for (Value* const operand : user.operands()) {
+      if (isa_and_nonnull<Constant>(operand) && !isa<ConstantData>(operand))
+        reached.insert(cast<Constant>(operand));
+    }
+  };
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    add_operands(*reached[i]);
+    if (auto* const function = dyn_cast<Function>(reached[i]))
+      for_each(instructions(*function), add_operands);
+  }
+  return reached;
+}
+
+inline void refuse_unmodelled(const Kernel& kernel) {
+  for (Constant* const reached : reached_from(kernel.entry)) {
+    if (!isa<Function>(reached)) continue;
+    for (const CallInst* const call : all_of_kind<CallInst>(*cast<Function>(reached))) {
+      const std::string feature = unmodelled_in(*call);
+      const DILocation* const where = call->getDebugLoc();
+      if (!feature.empty() && where != nullptr)
+        throw Refusal({where->getFilename().str(), where->getLine(), feature});
+    }
+  }
+}
+
+inline void describe(const Kernel& kernel, const Variables& variables, const Job& job) {
+  Module& module = *kernel.entry->getParent();
+  Builder builder(module.getContext());
+  std::vector<Constant*> parameters, extern_arrays;
+  for (const auto& [name, bytes] : kernel.parameters)
+    parameters.insert(parameters.end(), {text(module, name), builder.getInt64(bytes)});
+  std::uint64_t static_bytes = 0;
+  for (Constant* const reached : reached_from(kernel.entry)) {
+    const auto found = variables.find(dyn_cast<GlobalVariable>(reached));
+    if (found == variables.end()) continue;
+    const Variable& variable = found->second;
+    if (variable.space == Space::shared) static_bytes += variable.bytes;
+    if (variable.space == Space::extern_shared) extern_arrays.push_back(variable.tag);
+  }
+  Constant* unwatched = Constant::getNullValue(builder.getPtrTy());
+  if (job.with_unwatched)
+    unwatched = Function::Create(kernel.entry->getFunctionType(), GlobalValue::ExternalLinkage,
+                                 entry_symbol(kernel, job, Side::unwatched), module);
+  auto* const description = cast<GlobalVariable>(
+      table(module, {text(module, kernel.name), table(module, parameters),
+                     table(module, extern_arrays), builder.getInt64(kernel.parameters.size()),
+                     builder.getInt64(extern_arrays.size()), builder.getInt64(kernel.most_threads),
+                     builder.getInt64(static_bytes), kernel.entry, unwatched}));
+  description->setName(symbol_for(kernel.symbol, true, job) + ".kernel");
+  description->setLinkage(GlobalValue::ExternalLinkage);
+  description->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+}  // namespace lower
