@@ -2,8 +2,8 @@ if(NOT llvm_dir)
   return()
 endif()
 
-add_program_tests(checker_tests command_test.cpp counts_test.cpp findings_test.cpp make_check_test.cpp
-  property_test.cpp quick_test.cpp respelling_test.cpp sound_test.cpp targets_test.cpp workflow_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_program_tests(checker_tests ${sources})
 target_compile_options(checker_tests PRIVATE "SHELL:-idirafter \"${llvm_dir}/include\"")  # For nlohmann-json.
 target_compile_definitions(checker_tests PRIVATE VERSION="${PROJECT_VERSION}")
 

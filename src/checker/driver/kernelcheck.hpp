@@ -21,6 +21,7 @@ Runs a HIP or CUDA program on the CPU, and reports the faults of its kernels.
                      as for nvcc or hipcc; C++17 is the least
   --arch ARCH        the GPU to model: sm_90 (an H100; default), another sm_, gfx90a, gfx942,
                      gfx950, gfx1030, gfx1100 or gfx1201
+  --multiprocessors N  give the GPU so many, in place of its own number
   --quick            for large programs: watch some blocks of every different launch
   --kernel PATTERN   watch only the kernels whose name matches
   --leaks            make memory that is never freed a finding
@@ -29,12 +30,13 @@ Runs a HIP or CUDA program on the CPU, and reports the faults of its kernels.
   --json FILE        write the findings and counts as JSON
   --sarif FILE       write the findings as SARIF
   --picture FILE     draw the costly accesses as SVG
+  --replay FILE      write a page that plays the run, step by step
   --no-counts        print findings only
   --timeout SECONDS  stop the program after so long, and say where it was
   --toolchain        print the path of a CMake toolchain file, which builds with kernelcheck-cc
   --help, --version
 Exit status: 0 clean, 1 findings, 2 bad usage or does not build, 3 the program itself failed
-with no finding, 4 out of time or memory.)";
+with no finding, 4 out of time or memory, 5 inconclusive.)";
 
 // How many words an option of the run takes, or 0 if this is none.
 inline std::size_t words_of_run_option(const std::string& word) {
@@ -56,22 +58,14 @@ inline std::string quoted(const Words& words) {
   return text;
 }
 
+// The program leaves the check's own status in a file. That is 0 if its own status decides.
 inline int status_for(const std::string& verdict, int status, bool explains) {
   if (verdict.empty()) {
     std::fprintf(stderr, "kernelcheck: the program was killed (status %d) before the check ended\n",
                  status);
     return 3;
   }
-  const std::map<std::string, int> settled{
-      {"findings", 1}, {"usage", 2}, {"limit", 4}, {"interrupted", 130}};
-  if (settled.count(verdict) > 0) return settled.at(verdict);
-  if (status != 0 && verdict == "status void") {
-    std::fprintf(stderr,
-                 "kernelcheck: the program ended with status %d, perhaps early; any later launch "
-                 "is unchecked\n",
-                 status);
-  }
-  if (status == 0 || verdict == "status void") return 0;
+  if (verdict != "0" || status == 0) return std::stoi(verdict);
   if (explains)
     std::fprintf(stderr, "kernelcheck: no finding, but the program itself failed with status %d\n",
                  status);

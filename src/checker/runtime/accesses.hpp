@@ -128,6 +128,12 @@ inline Access watch_range(Site site, const Place& place, const void* pointer, st
   return watch(site, place, pointer, bytes, {action, manner, is_range}, tag);
 }
 
+// Of the call that the platform's headers have just made.
+inline void require_value(Marks argument, Effect effect) {
+  if (argument.unset != 0)
+    the<Unset>().use(Tag(argument.tag), run().running.thread->site(), effect);
+}
+
 inline void watch_atomic(Site site, const void* at, std::size_t bytes, hip_cpu::Atomic how,
                          Tag tag) {
   using hip_cpu::Scope;

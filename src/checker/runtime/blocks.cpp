@@ -40,21 +40,6 @@ hipError_t run_watched_block(std::uint64_t number) {
 
 namespace {
 
-// A copy's destination is stored to once more by the thread that waits for it.
-bool complete_copies(unsigned first, unsigned end, const void* queue, std::size_t commits) {
-  const InMode busy;
-  std::vector<Access> done;
-  for (unsigned i = first; i < end; ++i) the<AsyncCopies>().complete(i, queue, commits, done);
-  for (const Access& destination : done) the<Races>().late_store(destination);
-  return !done.empty();
-}
-
-// Of the call that the platform's headers have just made.
-void require_value(Marks argument, Effect effect) {
-  if (argument.unset != 0)
-    the<Unset>().use(Tag(argument.tag), run().running.thread->site(), effect);
-}
-
 // A warp call's first argument is a Party, which is a local variable of its own.
 Marks marks_of_mask() {
   Local* const party = run().running.thread->locals.find(Tag(kernelcheck_arguments[0].tag));
@@ -170,37 +155,6 @@ void fence(Scope scope, bool acquires, bool releases) {
   if (mode != Mode::kernel) return __atomic_thread_fence(__ATOMIC_SEQ_CST);
   const InMode busy;
   tell_all([&](auto& analysis) { analysis.fence(scope, acquires, releases); });
-}
-
-void copy_begins(void* to, const void* from, std::size_t bytes, std::size_t zeros_after,
-                 const void* queue) {
-  if (mode == Mode::kernel && bytes + zeros_after > 0) {
-    const InMode busy;
-    const Site site = run().running.thread->site();
-    const auto to_object = Tag(kernelcheck_arguments[0].tag),
-               from_object = Tag(kernelcheck_arguments[1].tag);
-    require_value(kernelcheck_arguments[2], Effect::address);
-    const Place any{"", 0};
-    const Access source =
-        bytes > 0 ? watch_range(site, any, from, bytes, Action::load, from_object) : Access{};
-    Access destination = watch_range(site, any, to, bytes + zeros_after, Action::store, to_object);
-    if (destination.region != nullptr) the<AsyncCopies>().copy_begins(destination, queue);
-    the<Unset>().fill(destination);
-    destination.bytes = bytes;
-    if (bytes > 0) the<Unset>().copy(destination, source);
-  }
-  std::memmove(to, from, bytes);
-  std::memset(static_cast<char*>(to) + bytes, 0, zeros_after);
-}
-void copies_committed(const void* queue) {
-  if (mode == Mode::kernel) the<AsyncCopies>().commit(queue);
-}
-void copies_awaited(const void* queue, std::size_t batches_left) {
-  const unsigned own = run().running.number;
-  if (mode == Mode::kernel) complete_copies(own, own + 1, queue, batches_left + 1);
-}
-bool all_copies_awaited(const void* queue) {
-  return mode == Mode::kernel && complete_copies(0, run().running.thread_count, queue, 0);
 }
 
 [[gnu::cold]] void kernel_misuses(const char* reason, const char* remedy) {

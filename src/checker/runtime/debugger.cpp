@@ -76,7 +76,8 @@ void stop_in_debugger() {
   std::fputs(run().stop_for.c_str(), stderr);
   kernelcheck_depth = 1 + frames_above_the_users();
   if (!run().settings.runs_alone())
-    std::ofstream(run().settings.verdict) << "findings";  // gdb may end it here.
+    std::ofstream(run().settings.verdict)
+        << static_cast<int>(Status::findings);  // gdb may end it here.
   kernelcheck_found();
   asm volatile("");  // This frame must still be there.
 }

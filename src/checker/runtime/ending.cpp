@@ -12,6 +12,7 @@
 #include "../report/picture.hpp"
 #include "../report/sarif.hpp"
 #include "../report/summary.hpp"
+#include "replay.hpp"
 #include "run.hpp"
 
 namespace checker {
@@ -56,6 +57,7 @@ bool write_reports(const Outcome& outcome) {
   bool written = settings.json.empty() || write_report(settings.json, json::report(outcome));
   written &= settings.sarif.empty() || write_report(settings.sarif, sarif::report(outcome));
   written &= settings.picture.empty() || write_report(settings.picture, Picture(outcome).svg());
+  written &= settings.replay.empty() || write_report(settings.replay, replay_page(outcome));
   return written;
 }
 
@@ -76,7 +78,7 @@ void print(const Outcome& outcome) {
 
 }  // namespace
 
-void end_run(const char* cut_short) {
+void end_run(std::optional<Status> cut_short) {
   mode = Mode::checker;
   Run& own = run();
   if (std::exchange(own.ended, true)) return;
@@ -87,7 +89,7 @@ void end_run(const char* cut_short) {
 
   const Settings& settings = own.settings;
   const bool reports = !settings.json.empty() || !settings.picture.empty() || settings.counts;
-  const Leaks leaks = cut_short == nullptr && (reports || settings.leaks) ? find_leaks() : Leaks{};
+  const Leaks leaks = !cut_short && (reports || settings.leaks) ? find_leaks() : Leaks{};
   findings.on_new = nullptr;  // A child has printed its own.
   for (const Finding& finding : own.journal.read()) findings.add(finding);
   const CountsByLine none;
@@ -95,31 +97,26 @@ void end_run(const char* cut_short) {
                         findings,
                         reports ? the<Traffic>().all() : none,
                         own.running.launch_number,
-                        cut_short == nullptr,
+                        !cut_short,
                         settings.samples(),
                         own.coverage,
                         leaks};
   print(outcome);
   bool well_used = write_reports(outcome);
-  if (!settings.kernel.empty() && !own.kernel_matched && !settings.runs_alone() &&
-      cut_short == nullptr) {
+  if (!settings.kernel.empty() && !own.kernel_matched && !settings.runs_alone() && !cut_short) {
     std::fprintf(stderr, "kernelcheck: no kernel that was launched matches '%s'\n",
                  settings.kernel.c_str());
     well_used = false;
   }
   std::fflush(nullptr);
 
-  const std::string verdict = !findings.all.empty()                        ? "findings"
-                              : !well_used                                 ? "usage"
-                              : cut_short != nullptr && *cut_short != '\0' ? cut_short
-                              : own.coverage.results_may_be_wrong()        ? "status void"
-                                                                           : "clean";
+  const Status status = !findings.all.empty() ? Status::findings
+                        : !well_used          ? Status::bad_usage
+                                              : cut_short.value_or(Status::clean);
   if (!settings.runs_alone()) {
-    std::ofstream(settings.verdict) << verdict;
-  } else if (verdict == "findings" || verdict == "usage" || verdict == "limit") {
-    std::_Exit(verdict == "findings" ? 1 : verdict == "usage" ? 2 : 4);
-  } else if (verdict == "status void") {
-    std::_Exit(0);
+    std::ofstream(settings.verdict) << static_cast<int>(status);
+  } else if (status != Status::clean && status != Status::failed) {
+    std::_Exit(static_cast<int>(status));
   }
 }
 
@@ -132,7 +129,7 @@ void end_for_want_of_memory() {
                "%s: out of memory: the checker's records take %zu MiB, and little more is free%s\n",
                run().running.launch_line.text().c_str(), taken,
                run().settings.quick ? "" : "; --quick needs far less");
-  end_run("limit");
+  end_run(Status::out_of_room);
   std::_Exit(4);
 }
 

@@ -44,7 +44,7 @@ Settings read_settings() try {
   optind = 0;
   getopt(1, &program_invocation_name, "");
   // It may also change its folder before these are written.
-  for (std::string* path : {&settings.json, &settings.sarif, &settings.picture}) {
+  for (std::string* path : {&settings.json, &settings.sarif, &settings.picture, &settings.replay}) {
     if (!path->empty() && path->front() != '/') *path = working_folder() + "/" + *path;
   }
   if (!settings.arch.empty() && hip_cpu::model_named(settings.arch) == nullptr) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -25,6 +26,17 @@ namespace checker {
 
 // How much of a block that is too long for --quick is checked for its bounds only.
 enum class Skim : unsigned char { nothing, global_memory, everything };
+
+// The exit statuses. With `clean`, the program's own decides.
+enum class Status {
+  clean,
+  findings,
+  bad_usage,
+  failed,
+  out_of_room,
+  inconclusive,
+  interrupted = 130
+};
 
 // What a launch passes to each of its threads.
 struct Call {
@@ -128,7 +140,7 @@ void* allocate_in_kernel(std::size_t bytes);
 void release_in_kernel(void* start);
 void work_failed();
 // In ending.cpp. `cut_short` is the verdict on a program that was not allowed to finish.
-void end_run(const char* cut_short = nullptr);
+void end_run(std::optional<Status> cut_short = {});
 [[noreturn]] void end_for_want_of_memory();
 // In signals.cpp.
 void catch_signals();

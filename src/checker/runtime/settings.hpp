@@ -15,10 +15,11 @@
 namespace checker {
 
 struct Settings {
-  std::string arch, json, sarif, picture, kernel;
+  std::string arch, json, sarif, picture, replay, kernel;
   std::string
       verdict;  // The file in which kernelcheck wants it. Empty in a program that runs alone.
   double timeout = 0;
+  int multiprocessors = 0;  // Unless the model has its own.
   bool banks = false, counts = true, quick = false, leaks = false, gdb = false;
 
   [[nodiscard]] bool runs_alone() const { return verdict.empty(); }
@@ -37,6 +38,8 @@ inline constexpr option run_options[] = {{"arch", required_argument, nullptr, 'a
                                          {"leaks", no_argument, nullptr, 'l'},
                                          {"gdb", no_argument, nullptr, 'g'},
                                          {"no-counts", no_argument, nullptr, 'n'},
+                                         {"replay", required_argument, nullptr, 'r'},
+                                         {"multiprocessors", required_argument, nullptr, 'm'},
                                          {}};
 
 inline std::string output_named(const std::string& path) {
@@ -62,6 +65,13 @@ inline double seconds_in(const std::string& text) {
   throw std::runtime_error("--timeout takes a positive number of seconds, not '" + text + "'");
 }
 
+inline int count_in(const std::string& text) {
+  char* rest = nullptr;
+  const long count = std::strtol(text.c_str(), &rest, 10);
+  if (*rest == '\0' && count > 0 && count <= 1024) return static_cast<int>(count);
+  throw std::runtime_error("--multiprocessors takes a number from 1 to 1024, not '" + text + "'");
+}
+
 // It throws if they are bad.
 inline Settings settings_from(std::vector<std::string> words) {
   words.insert(words.begin(), "kernelcheck");
@@ -81,6 +91,8 @@ inline Settings settings_from(std::vector<std::string> words) {
       case 'j': settings.json = output_named(value); break;
       case 's': settings.sarif = output_named(value); break;
       case 'p': settings.picture = output_named(value); break;
+      case 'r': settings.replay = output_named(value); break;
+      case 'm': settings.multiprocessors = count_in(value); break;
       case 'k': settings.kernel = value; break;
       case 'v': settings.verdict = value; break;
       case 't': settings.timeout = seconds_in(value); break;

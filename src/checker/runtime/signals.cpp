@@ -30,7 +30,7 @@ void on_crash(int signal, siginfo_t* info, void* /*context*/) {
     std::fprintf(stderr, "%s: the program crashed in host code: %s\n",
                  context.sites.line(context.host_site()).text().c_str(), strsignal(signal));
   }
-  end_run("");
+  end_run(Status::failed);
   if (!run().settings.runs_alone() && !run().journal.in_child()) std::_Exit(128 + signal);
   std::signal(signal, SIG_DFL);  // It dies as it would have without the checker.
   std::raise(signal);
@@ -79,7 +79,7 @@ void on_stop(int signal, siginfo_t* /*info*/, void* /*context*/) {
   if (!interrupted && !run().settings.quick && running.launch_number > 0) {
     std::fprintf(stderr, "  %s\n", run().progress.advice(in_launch ? &running : nullptr).c_str());
   }
-  end_run(interrupted ? "interrupted" : "limit");
+  end_run(interrupted ? Status::interrupted : Status::out_of_room);
   std::_Exit(1);
 }
 

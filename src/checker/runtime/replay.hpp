@@ -1,0 +1,14 @@
+// The page that plays a run.
+#pragma once
+
+#include <string>
+
+#include "../report/outcome.hpp"
+
+namespace checker {
+
+inline std::string replay_page(const Outcome& /*outcome*/) {
+  return "";
+}
+
+}  // namespace checker
