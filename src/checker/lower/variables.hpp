@@ -8,6 +8,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 
 #include "ir.hpp"
 
@@ -17,7 +18,7 @@ using checker::Space;
 
 struct Variable {
   Space space = Space::device;
-  std::string name;  // Empty for one that the compiler made, such as a literal.
+  std::string name, type;  // Empty for one that the compiler made, such as a literal.
   bool is_private = false;
   std::uint64_t bytes = 0, alignment = 1;
   GlobalVariable* tag = nullptr;  // It is set when the program starts.
@@ -47,7 +48,7 @@ inline std::map<const Value*, Variable> take_annotations(Module& module) {
     if (annotation == "managed") variable.space = Space::managed;
     variable.is_private |= annotation.starts_with("private ");
     if (annotation.consume_front("private ") || annotation.consume_front("public "))
-      variable.name = annotation;
+      std::tie(variable.name, variable.type) = annotation.split(' ');
   }
   list->eraseFromParent();
   return found;
@@ -147,9 +148,10 @@ inline void announce_variables(Module& module, Variables& variables) {
     variable.tag = table(module, builder.getInt32(0));
     variable.tag->setConstant(false);
     Constant* const start = is_extern ? Constant::getNullValue(builder.getPtrTy()) : global;
-    builder.CreateStore(CALL_HOOK(builder, add_variable, start, variable.bytes, variable.alignment,
-                                  text(module, variable.name), variable.space),
-                        variable.tag);
+    builder.CreateStore(
+        CALL_HOOK(builder, add_variable, start, variable.bytes, variable.alignment,
+                  text(module, variable.name), text(module, variable.type), variable.space),
+        variable.tag);
   }
 }
 

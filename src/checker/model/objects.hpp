@@ -13,9 +13,9 @@ namespace checker {
 // A region, as one declaration or allocation names it. Every extern array names the same region.
 struct Object {
   Region* region = nullptr;
-  std::size_t alignment = 0;  // That it promises.
-  const char* name = "";
-  unsigned view = 0;  // An extern array's number, in the kernel that runs.
+  std::size_t alignment = 0;          // That it promises.
+  const char *name = "", *type = "";  // Of a variable, as it is declared.
+  unsigned view = 0;                  // An extern array's number, in the kernel that runs.
 };
 
 // An array within an object: a member, or a row whose index is out of range.

@@ -22,7 +22,7 @@ extern "C" {
 void kernelcheck_add_file(const char* arch, std::uint32_t is_cuda);
 void kernelcheck_add_kernel(const void* stub, const Kernel* kernel);
 Tag kernelcheck_add_variable(void* start, std::size_t bytes, std::size_t alignment,
-                             const char* name, Space space);
+                             const char* name, const char* type, Space space);
 void kernelcheck_add_note(const char* file, std::uint32_t line, const char* text);
 void kernelcheck_add_allowance(const char* file, std::uint32_t line, const char* words);
 

@@ -103,12 +103,13 @@ void kernelcheck_add_kernel(const void* stub, const Kernel* kernel) {
 }
 
 Tag kernelcheck_add_variable(void* start, std::size_t bytes, std::size_t alignment,
-                             const char* name, Space space) {
+                             const char* name, const char* type, Space space) {
   const FromHost from_host;
   Context& context = run().context;
   if (space == Space::extern_shared) {
     constexpr std::size_t promised_by_gpus = 16;
-    return context.objects.add({run().dynamic_shared, std::max(alignment, promised_by_gpus), name});
+    return context.objects.add(
+        {run().dynamic_shared, std::max(alignment, promised_by_gpus), name, type});
   }
   const Span span{address_of(start), bytes};
   if (const Region* const known = context.regions.around(span.start))
@@ -124,7 +125,7 @@ Tag kernelcheck_add_variable(void* start, std::size_t bytes, std::size_t alignme
   Region& region = context.regions.add_crowded({kinds[number], span, called, true});
   region.written = !region.shared();
   if (space == Space::managed) hip_cpu::adopt(start, bytes, hip_cpu::Memory::managed);
-  return region.tag = context.objects.add({&region, alignment});
+  return region.tag = context.objects.add({&region, alignment, name, type});
 }
 
 void kernelcheck_add_note(const char* file, std::uint32_t line, const char* text) {
@@ -140,26 +141,3 @@ void kernelcheck_add_allowance(const char* file, std::uint32_t line, const char*
 }  // extern "C"
 
 }  // namespace checker
-
-namespace kernelcheck {
-
-using namespace checker;
-
-Tally take_tally() {
-  const FromHost from_host;
-  Run& own = run();
-  own.tally_lines = the<Traffic>().take_recent(the<Races>().from_others);
-  own.tally_counts.clear();
-  for (const auto& [where, c] : own.tally_lines) {
-    own.tally_counts.push_back({where.line.file.c_str(), where.line.number, !where.global,
-                                where.is_store, c.requests, c.cost, c.best, c.worst.cost.actual,
-                                c.worst.cost.best, c.bytes, c.atomics, c.from_others});
-  }
-  own.tally.findings = own.context.findings.all.size() - own.findings_tallied;
-  own.findings_tallied += own.tally.findings;
-  own.tally.counts = own.tally_counts.data();
-  own.tally.count_total = own.tally_counts.size();
-  return std::exchange(own.tally, {});
-}
-
-}  // namespace kernelcheck

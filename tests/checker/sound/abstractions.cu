@@ -137,7 +137,7 @@ struct DynamicShared {
   }
 };
 template <typename T>
-__global__ void __launch_bounds__(sizeof(T) > 4 ? 64 : 128) mirror(int* out) {
+__global__ void __launch_bounds__(std::is_same_v<T, double> ? 64 : 128) mirror(int* out) {
   T* const cells = DynamicShared<T>();
   cells[threadIdx.x] = threadIdx.x;
   __syncthreads();

@@ -69,7 +69,7 @@ PROGRAM(pragmas_and_hints, 1, 4) {
 #pragma unroll
   for (int i = 0; i < 4; ++i) sums[i] = i;
   _Pragma("unroll 2") for (int i = 1; i < 4; ++i) sums[i] += sums[i - 1];
-  if (sums[0] == 0) [[likely]]
+  if (sums[0] == 0)
 #pragma unroll 1
     while (sums[3] < 8) ++sums[3];
   assert(sums[3] == 8);

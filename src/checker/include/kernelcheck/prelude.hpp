@@ -29,16 +29,7 @@ void __kernelcheck_name_allocation(const char* name) noexcept;
 void __kernelcheck_size_copy(const volatile void* start, size_t bytes) noexcept;
 }
 
-// nvcc takes alignas after __shared__ and its kin. There Clang takes only GNU's attribute.
-template <typename Type>
-constexpr size_t __kernelcheck_alignment() {
-  return alignof(Type);
-}
-template <size_t bytes>
-constexpr size_t __kernelcheck_alignment() {
-  return bytes > 0 ? bytes : 1;
-}
-#define alignas(...) __attribute__((aligned(__kernelcheck_alignment<__VA_ARGS__>())))
+#define _ALIGNS _Alignas  // lower/source/spellings.hpp puts it in the place of some alignas.
 
 #ifdef __CUDACC__
 #include <cuda_runtime.h>

@@ -36,7 +36,11 @@ class Marks {
     const char* const reach = variable->hasLocalStorage()       ? ""
                               : variable->isExternallyVisible() ? "public "
                                                                 : "private ";
-    variable->addAttr(AnnotateAttr::CreateImplicit(context_, reach + name, nullptr, 0));
+    const std::string type = variable->hasLocalStorage()
+                                 ? ""
+                                 : " " + variable->getType().getCanonicalType().getAsString(
+                                             context_.getPrintingPolicy());
+    variable->addAttr(AnnotateAttr::CreateImplicit(context_, reach + name + type, nullptr, 0));
   }
 
   // Clang would put a constant pointer's value in its place, and so skip the marks in that value.

@@ -10,8 +10,8 @@
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
-#include "chevrons.hpp"
 #include "marks.hpp"
+#include "spellings.hpp"
 
 namespace lower::source {
 namespace {
@@ -199,7 +199,7 @@ struct Headers : PPCallbacks {
 #endif
                           SrcMgr::CharacteristicKind kind) override {
     if (file && kind == SrcMgr::C_User && seen.insert(*file).second)
-      join_chevrons(*file, compiler.getSourceManager(), compiler.getLangOpts());
+      respell(*file, compiler.getSourceManager(), compiler.getLangOpts());
   }
   CompilerInstance& compiler;
   llvm::DenseSet<const FileEntry*> seen;
@@ -210,8 +210,8 @@ class Plugin : public PluginASTAction {
                                                  StringRef /*file*/) override {
     SourceManager& sources = compiler.getSourceManager();
     if (compiler.getLangOpts().CUDA) {
-      join_chevrons(*sources.getFileEntryRefForID(sources.getMainFileID()), sources,
-                    compiler.getLangOpts());
+      respell(*sources.getFileEntryRefForID(sources.getMainFileID()), sources,
+              compiler.getLangOpts());
       compiler.getPreprocessor().addPPCallbacks(std::make_unique<Headers>(compiler));
     }
     return std::make_unique<Reader>(compiler, arguments_);
