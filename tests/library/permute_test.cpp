@@ -62,6 +62,13 @@ TEST_F(Permute, AVolumeReversed) {
   expect_exact<std::byte>({{701, 3, 593}, {2, 1, 0}});
 }
 
+TEST_F(Permute, BytesTurnedAtEveryAlignment) {
+  for (std::size_t i = 0; i < 32; ++i) {
+    expect_exact<std::byte>({{67 + i % 4, 2, 17, 193 + i / 4}, {1, 3, 2, 0}, i % 5, i, true});
+  }
+  EXPECT_EQ(paths.turned_if_bytes, 32);
+}
+
 TEST_F(Permute, ImagePatches) {
   expect_exact<std::uint16_t>({{2, 3, 14, 16, 14, 16}, {0, 2, 4, 1, 3, 5}});
 }

@@ -77,7 +77,7 @@ auto with_lookup(const PermuteTrial& trial, T* out, const T* in, Use use) {
     constexpr std::size_t unit = sizeof(*job.in.data);
     const auto arrays = permutation.matrices.job<unit, true>();
     detail::LookupTuning tuning{unit, trial.tuned_as_large ? 1 << 30 : permutation.size};
-    if (trial.tuned_as_large) tuning.band = 20000;
+    if (trial.tuned_as_large) tuning.bands = {20000, 20000};
     return use(arrays, detail::plan_lookup(arrays, permutation, tuning));
   });
 }
@@ -105,8 +105,11 @@ std::string fault_in(const PermuteTrial& trial, Launch launch, Fence fence = nul
 // Which of the lookup kernel's paths some trials have taken.
 struct Paths {
   int tall = 0, with_halo = 0, with_cuts = 0, with_batch = 0;
+  int turned_if_bytes = 0;
 
-  [[nodiscard]] int rarest() const { return std::min({tall, with_halo, with_cuts, with_batch}); }
+  [[nodiscard]] int rarest() const {
+    return std::min({tall, with_halo, with_cuts, with_batch, turned_if_bytes});
+  }
 };
 
 template <typename T>
@@ -116,6 +119,7 @@ std::string run_trial(const PermuteTrial& trial, Paths& paths, Fence fence = nul
     paths.with_halo += launch.plan.halo > 0;
     paths.with_cuts += launch.plan.cuts;
     paths.with_batch += launch.plan.box.batch.count > 1;
+    paths.turned_if_bytes += sizeof(T) > 1 || launch.plan.turned;
     return launch.start(arrays, nullptr);
   };
   const auto launch = [&](T* out, const T* in) {

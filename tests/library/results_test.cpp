@@ -49,9 +49,15 @@ using Elements = testing::Types<std::byte, std::uint16_t, float, double, Wide, P
                                 Packed<std::uint16_t, 3>, Packed<float, 4>, Packed<double, 5>>;
 TYPED_TEST_SUITE(Element, Elements, );
 
-// Only an element that is one unit can take the squares kernel.
+// Only an element that is one unit can take `squares`, and only a byte `turn`.
 template <typename T>
-constexpr std::size_t kernels_for_one_matrix = 16 % sizeof(T) == 0 ? 3 : 2;
+constexpr std::size_t kernels_for_one_matrix = sizeof(T) == 1        ? 4
+                                               : 16 % sizeof(T) == 0 ? 3
+                                                                     : 2;
+
+// `stack`, and for small units `bundle` too.
+template <typename T>
+constexpr std::size_t kernels_for_batches = sizeof(T) % 4 == 0 ? 1 : 2;
 
 TYPED_TEST(Element, RandomMatrices) {
   EXPECT_EQ(this->template expect_exact<TypeParam>(60, Function::transpose),
@@ -60,7 +66,7 @@ TYPED_TEST(Element, RandomMatrices) {
 
 TYPED_TEST(Element, RandomBatches) {
   EXPECT_EQ(this->template expect_exact<TypeParam>(120, Function::transpose_batched),
-            kernels_for_one_matrix<TypeParam> + 1);
+            kernels_for_one_matrix<TypeParam> + kernels_for_batches<TypeParam>);
 }
 
 TYPED_TEST(Element, RandomColumnRanges) {
@@ -81,7 +87,7 @@ TYPED_TEST(Element, ShapesThatBrokeOtherTransposes) {
 }
 
 TEST_F(Library, RandomSwapsOfAxes) {
-  EXPECT_EQ(expect_exact<std::byte>(400, Function::swap_axes), 5U);
+  EXPECT_EQ(expect_exact<std::byte>(400, Function::swap_axes), 7U);
 }
 
 TEST_F(Library, RandomLongElements) {
@@ -111,12 +117,45 @@ TEST_F(Library, SquaresCutShortInsideAlignedRows) {
   EXPECT_EQ(result.fault, "");
 }
 
+// Each width leaves the last patch another number of bytes, and each height the last word.
+TEST_F(Library, TurnedBytesAtEveryAlignment) {
+  for (std::size_t i = 0; i < 128; ++i) {
+    Trial trial = dense_trial(Function::transpose_batched, 2, 200 + i % 4, 97 + i / 4 % 8);
+    trial.in.offset = i / 32;
+    trial.in.stride += i % 3;
+    trial.out.offset = i % 19;
+    const TrialResult result = run_trial<std::byte>(trial);
+    EXPECT_EQ(result.plan, typeid(detail::TurnPlan));
+    EXPECT_EQ(result.fault, "");
+  }
+}
+
+// The batch ends in each of a block's four stacks, and at last in a second group of blocks.
+template <typename T>
+void expect_exact_bundles(std::size_t rows, std::size_t cols) {
+  for (std::size_t batch = 2; batch * rows * cols * sizeof(T) < 400000; batch += batch / 4 + 1) {
+    Trial trial = dense_trial(Function::transpose_batched, batch, rows, cols);
+    trial.in.offset = batch % 17;
+    trial.out.offset = batch % 33;
+    const TrialResult result = run_trial<T>(trial);
+    EXPECT_EQ(result.plan, typeid(detail::BundlePlan));
+    EXPECT_EQ(result.fault, "");
+  }
+}
+
+TEST_F(Library, BundlesOfEveryLength) {
+  expect_exact_bundles<std::byte>(3, 5);
+  expect_exact_bundles<std::byte>(37, 29);
+  expect_exact_bundles<std::uint16_t>(7, 9);
+  expect_exact_bundles<Pixel>(5, 7);
+}
+
 // Returns how many of the heights leave nothing but halo for the last tile.
 template <typename T>
-int expect_exact_at_heights(std::size_t lowest, std::size_t highest) {
+int expect_exact_at_heights(std::size_t lowest, std::size_t highest, std::size_t cols = 70) {
   int only_halo = 0;
   for (std::size_t rows = lowest; rows <= highest; ++rows) {
-    Trial trial = dense_trial(Function::transpose, 1, rows, 70);
+    Trial trial = dense_trial(Function::transpose, 1, rows, cols);
     trial.out = {rows + 1, 0, 3};
     const TrialResult result = run_trial<T>(trial);
     EXPECT_EQ(result.fault, "");
@@ -128,6 +167,7 @@ int expect_exact_at_heights(std::size_t lowest, std::size_t highest) {
 // The output rows that do not reach into that tile must write nothing there.
 TEST_F(Library, EveryHeightAroundATileEdge) {
   EXPECT_GT(expect_exact_at_heights<std::byte>(160, 196), 0);
+  EXPECT_GT(expect_exact_at_heights<std::byte>(256, 292, 128), 0);
   EXPECT_GT(expect_exact_at_heights<float>(96, 132), 0);
   EXPECT_GT(expect_exact_at_heights<Pixel>(96, 132), 0);
 }

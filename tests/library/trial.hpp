@@ -74,7 +74,7 @@ auto with_job(const Trial& trial, T* out, const T* in, Use use) {
       detail::Tuning tuning = detail::tuning_for(job);
       if (trial.tuned_as_large) {
         tuning = detail::tuning_for(job.element_bytes(), 1 << 30, job.out.rows_start_on(128));
-        tuning.gather_band_bytes = 100000;
+        tuning.bands = {20000, 100000};
       }
       return use(rule, job, tuning);
     };
@@ -183,7 +183,9 @@ TrialResult run_trial(const Trial& trial, Fence fence = nullptr) {
   TrialResult result;
   const auto note = [&](const auto& launch) {
     result.plan = typeid(launch.plan);
-    if constexpr (std::is_same_v<decltype(launch.plan), detail::GatherPlan>) {
+    using Plan = decltype(launch.plan);
+    if constexpr (std::is_same_v<Plan, detail::GatherPlan> ||
+                  std::is_same_v<Plan, detail::TurnPlan>) {
       const std::size_t height = launch.plan.tiling.height;
       result.last_tile_is_only_halo = (trial.rows - 1) % height + launch.plan.halo >= height;
     }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "bundle.hpp"
 #include "direct.hpp"
 #include "gather.hpp"
 #include "job.hpp"
@@ -14,6 +15,7 @@
 #include "squares.hpp"
 #include "stack.hpp"
 #include "tuning.hpp"
+#include "turn.hpp"
 
 namespace dynamic_shared::detail {
 
@@ -25,16 +27,27 @@ bool suits_scatter(const Job<Unit, split>& job, const Tuning& tuning) {
          (gap_bytes == 0 || scatter_despite_gaps(out_row_bytes, gap_bytes));
 }
 
+template <typename Unit, bool split>
+bool has_dense_rows(const Job<Unit, split>& job) {
+  return job.in.ld == job.cols * job.parts() && job.out.ld == job.rows * job.parts();
+}
+
 // Larger matrices are stacked too, if their rows are dense but too short to scatter.
 template <typename Unit, bool split>
 bool suits_stack(const Job<Unit, split>& job, const Tuning& tuning) {
-  const bool dense = job.in.ld == job.cols * job.parts() && job.out.ld == job.rows * job.parts();
-  const bool larger = dense && !suits_scatter(job, tuning);
+  const bool larger = has_dense_rows(job) && !suits_scatter(job, tuning);
   return job.batch > 1 &&
-         job.matrix_bytes() < (larger ? tuning.tile_bytes : tuning.stack_below_bytes);
+         job.matrix_bytes() < (larger ? tuning.dense_stack_below_bytes : tuning.stack_below_bytes);
 }
 
-// A caller with one matrix need not compile the kernel for stacks.
+template <typename Unit, bool split>
+bool suits_bundle(const Job<Unit, split>& job, const Tuning& tuning) {
+  const std::int64_t units = job.rows * job.cols * job.parts();
+  return suits_stack(job, tuning) && has_dense_rows(job) && job.in.stride == units &&
+         job.out.stride == units && job.matrix_bytes() <= bundle_most_bytes;
+}
+
+// A caller with one matrix need not compile the kernels for stacks.
 template <bool batched>
 struct OutOfPlace {
   static constexpr bool in_place = false;
@@ -44,10 +57,16 @@ struct OutOfPlace {
     if constexpr (split) {
       if (job.element_bytes() > tuning.direct_above_bytes) return use(plan_direct<in_place>(job));
     } else {
-      if (suits_squares(job, tuning)) return use(plan_squares(job));
+      if (suits_squares(job, tuning)) return use(plan_squares(job, tuning));
+    }
+    if constexpr (batched && sizeof(Unit) < 4) {
+      if (suits_bundle(job, tuning)) return use(plan_bundle(job, tuning));
     }
     if constexpr (batched) {
       if (suits_stack(job, tuning)) return use(plan_stack(job, tuning));
+    }
+    if constexpr (sizeof(Unit) == 1 && !split) {
+      if (suits_turn(job.rows, job.cols)) return use(plan_turn(job, tuning));
     }
     if (suits_scatter(job, tuning)) return use(plan_scatter(job, tuning));
     return use(plan_gather(job, tuning));
@@ -77,14 +96,15 @@ hipError_t launch(const Job<Unit, split>& job, const Tuning& tuning, hipStream_t
   return Rule::choose(job, tuning, [&](const auto& chosen) { return chosen.start(job, stream); });
 }
 
-// `job` is made of the permutation's matrices. With up to three axes, those are all of it.
+// `job` is made of the permutation's matrices. With up to three axes, those are all of it. But
+// [x][y][z] to [z][y][x] would leave in short pieces, which only `lookup` joins.
 template <typename Unit, bool split>
 hipError_t launch_permutation(const Job<Unit, split>& job, const Permutation& of,
                               hipStream_t stream) {
-  const bool reversal = of.rank == 4 && of.in[1].out_place == 3;
-  if (of.rank <= 4 && (!reversal || reverse_as_batch(job.rows, job.cols, job.element_bytes()))) {
-    return launch<OutOfPlace<true>>(job, tuning_for(job), stream);
-  }
+  const Tuning tuning = tuning_for(job);
+  const bool in_pieces =
+      of.rank == 4 && of.in[1].out_place == 3 && job.element_bytes() <= tuning.direct_above_bytes;
+  if (of.rank <= 4 && !in_pieces) return launch<OutOfPlace<true>>(job, tuning, stream);
   const auto arrays = of.matrices.job<sizeof(Unit), true>();  // One kernel serves any element.
   return plan_lookup(arrays, of, {sizeof(Unit), of.size}).start(arrays, stream);
 }

@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(gather_threads<Unit>, resident_blocks)
   load(tile, Along{origin, plan.pitch}, job.in.data, rows, plan.loads,
        plan.readable.exact_ends(rows, matrix));
   __syncthreads();
-  store(job.out.data, columns, plan.stores, halo == 0 ? 0 : -plan.stores.boundary, tile,
+  store(job.out.data, columns, plan.stores, halo == 0 ? 0 : -per_sector<Unit>, tile,
         Across<split>{origin, halo, plan.next_row});
 }
 
@@ -60,16 +60,17 @@ int gather_width(const Job<Unit, split>& job, const Tuning& tuning) {
   int usual = tuning.gather_width;
   while (2 * usual * height * bytes <= tuning.least_tile_bytes) usual *= 2;
   if (job.cols > few_tiles * usual) return usual;
-  const int cut = job.in.rows_start_on(sector_bytes) ? sector_bytes : vector_bytes;
+  int cut = split ? sector_bytes : line_bytes;
+  while (cut > vector_bytes && !job.in.rows_start_on(cut)) cut /= 2;
   const int multiple = count_to_fill(cut, bytes);
-  return at_most(even_side(job.cols, widest_tile(usual), multiple <= usual ? multiple : 1),
-                 job.cols);
+  const int widest = split || usual * bytes <= line_bytes ? widest_tile(usual) : usual;
+  return at_most(even_side(job.cols, widest, multiple <= usual ? multiple : 1), job.cols);
 }
 
 template <typename Unit, bool split>
 Launch<Job<Unit, split>, GatherPlan> plan_gather(const Job<Unit, split>& job,
                                                  const Tuning& tuning) {
-  constexpr int size = per_vector<Unit>;
+  constexpr int size = per_vector<Unit>, sector = per_sector<Unit>;
   constexpr int unit_bytes = sizeof(Unit);
   const int parts = job.parts();
 
@@ -78,23 +79,22 @@ Launch<Job<Unit, split>, GatherPlan> plan_gather(const Job<Unit, split>& job,
   const bool flat = width == job.cols && job.in.ld < length + size && !job.interleaved;
   const int pitch = flat ? static_cast<int>(job.in.ld) : pitch_for<Unit>(length, job.in.ld);
 
-  const int boundary = std::max(tuning.gather_boundary_bytes / unit_bytes, size);
   const int usual = std::max(tuning.gather_height, tuning.least_tile_bytes / unit_bytes / pitch);
   const int tallest = std::min(usual, tuning.tile_bytes / unit_bytes / pitch);
 
-  // Shifted tiles take whole boundaries of the output's rows. Others write their shares as cut.
+  // Shifted tiles take whole sectors of the output's rows. Others write their shares as cut.
   const bool shifted = job.rows > tallest && tuning.gather_shifts;
-  const int halo = shifted ? divide_up(job.out.worst_misalignment(boundary), parts) : 0;
+  const int halo = shifted ? divide_up(job.out.worst_misalignment(sector), parts) : 0;
   const int height =
-      even_side(job.rows + halo, tallest, shifted ? count_to_fill(boundary, parts) : 1);
+      even_side(job.rows + halo, tallest, shifted ? count_to_fill(sector, parts) : 1);
   const int out_shift =
-      shifted ? 0 : job.out.worst_misalignment(boundary, job.rows > height ? height * parts : 0);
+      shifted ? 0 : job.out.worst_misalignment(sector, job.rows > height ? height * parts : 0);
   const int tile_rows = at_most(height + halo, job.rows);
 
   const Cover loads =
       cover_for<Unit>(flat ? tile_rows * pitch : length, job.in.worst_misalignment(size, length));
-  const Cover stores = cover_for<Unit>(height * parts, out_shift, boundary);
-  const Tiling tiling(job, height, width, tuning.gather_band_bytes / unit_bytes / length, halo);
+  const Cover stores = cover_for<Unit>(height * parts, out_shift, sector);
+  const Tiling tiling(job, tuning, height, width, halo);
   const Jump next_row(parts, pitch - parts);
   const Swizzle swizzle = swizzle_for<Unit, split>(pitch);
   const GatherPlan plan{tiling, halo, pitch, flat, next_row, swizzle, loads, stores, Readable(job)};

@@ -29,8 +29,8 @@ struct Matrices {
     return boundary - step + static_cast<int>(address / sizeof(Unit) % step);
   }
 
-  [[nodiscard]] bool rows_start_on(int bytes) const {
-    return worst_misalignment(bytes / int{sizeof(Unit)}) == 0;
+  [[nodiscard]] bool rows_start_on(int bytes, std::int64_t cut = 0) const {
+    return worst_misalignment(bytes / int{sizeof(Unit)}, cut) == 0;
   }
 };
 

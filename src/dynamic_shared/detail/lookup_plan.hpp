@@ -13,20 +13,20 @@ template <typename Unit>
 Swizzle best_swizzle(const LookupPlan& plan) {
   constexpr int size = per_vector<Unit>, banks = bank_bytes / sizeof(Word<Unit>);
   constexpr int least_shift = __builtin_ctz(banks);
-  auto conflicts = swizzle_handicaps;
-  int uses[conflicts.size()][warps_sampled<Unit>][banks] = {};
+  int conflicts[swizzles_tried] = {};
+  int uses[swizzles_tried][warps_sampled<Unit>][banks] = {};
   for (int i = 0, previous = -1; i < warps_sampled<Unit> * banks; ++i) {
     const Offsets col = plan.box.out.starts.at(i / plan.stores.value);
     const auto unit = i % plan.stores.value * size + (-col.out & (size - 1));
     const auto [run, along] = plan.box.places.at(unit);
     const auto row = run * plan.loads.value * size + plan.box.in.starts.at(run).in % size;
     const auto word = static_cast<int>((row + along + col.in) / Vector<Unit>::per_word);
-    for (std::size_t k = 0; k < conflicts.size() && word != previous; ++k) {
+    for (int k = 0; k < swizzles_tried && word != previous; ++k) {
       conflicts[k] += uses[k][i / banks][(word ^ word >> (least_shift + k)) % banks]++;
     }
     previous = word;
   }
-  const auto best = std::min_element(conflicts.begin(), conflicts.end()) - conflicts.begin();
+  const auto best = std::min_element(conflicts, conflicts + swizzles_tried) - conflicts;
   return {least_shift + static_cast<int>(best), (banks - 1) * Vector<Unit>::per_word};
 }
 
@@ -79,21 +79,33 @@ Launch<Job<Unit, true>, LookupPlan> plan_lookup(const Job<Unit, true>& job, cons
   const bool repeats = last.in_place < in.axes;
   const int period = repeats ? static_cast<int>(last.out_stride) : rows * out.length;
   const Jump repeat(period, repeats ? static_cast<int>(last.in_stride) : 0);
-  const int list_at = tile_bytes<Unit>(in_runs * loads.vectors.value * size) / vector_bytes;
+  // Bytes are turned where each cell is one of them.
+  const bool turned =
+      sizeof(Unit) == 1 && !box.tall && out.length == 1 && width >= shortest_run_bytes;
+  const Turning turning(in_runs, width);
+  const int picture =
+      turned ? turning.bytes() : tile_bytes<Unit>(in_runs * loads.vectors.value * size);
+  const int list_at = picture / vector_bytes;
   const int table_at = list_at + out.count * width + in_runs;
-  const int band_rows = tuning.band / (in.count * in.length * width);
+  const int run_bytes = in.count * in.length * width * tuning.unit_bytes;
+  const int band_rows =
+      tuning.bands.rows(box.rows, in.count * in.whole * tuning.unit_bytes, run_bytes,
+                        !input.rows_start_on(line_bytes, in.length * width));
   const Tiling tiling(box.rows + halo, box.cols, height, width, band_rows);
   const bool cuts = shift(size) > 0;
-  LookupPlan plan{tiling, halo, cuts, loads.vectors, stores, list_at, table_at, repeat, {}, box};
-  const int threads = std::max({loads.threads_for(in_runs), in_runs, out.count * width});
+  LookupPlan plan{tiling,  halo,     cuts,   turned, loads.vectors, stores,
+                  list_at, table_at, repeat, {},     turning,       box};
+  const int threads = std::max(
+      {turned ? turning.threads() : loads.threads_for(in_runs), in_runs, out.count * width});
   const int bytes = table_at * vector_bytes + 2 * table_slot<size>(period + size + 1);
   if (threads > lookup_threads<Unit> || bytes > most_shared_bytes) {  // With very many short runs.
     tuning.tile_vectors -= tuning.tile_vectors / 8;
     return plan_lookup(job, of, tuning);
   }
-  plan.swizzle = best_swizzle<Unit>(plan);
+  if (!turned) plan.swizzle = best_swizzle<Unit>(plan);
   const dim3 block(round_up(threads, warp_threads));
-  return {lookup_kernel<Unit>, plan, tiling.grid(box.batch.count), block, bytes};
+  return {turned ? lookup_kernel<Unit, sizeof(Unit) == 1> : lookup_kernel<Unit, false>, plan,
+          tiling.grid(box.batch.count), block, bytes};
 }
 
 }  // namespace dynamic_shared::detail

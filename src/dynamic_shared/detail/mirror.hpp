@@ -70,7 +70,7 @@ Launch<Job<Unit, split>, MirrorPlan> plan_mirror(const Job<Unit, split>& job,
   const int picture_units = round_up(side * pitch, size);
   const Cover cover = cover_for<Unit>(side * parts, 0);
   const bool cuts = job.in.worst_misalignment(size, (side * parts) | (job.cols * parts)) > 0;
-  const Tiling tiling(job, side, side);
+  const Tiling tiling(job, tuning, side, side);
   const Swizzle swizzle = swizzle_for<Unit, split>(pitch);
   const MirrorPlan plan{tiling, pitch, picture_units, Jump(parts, pitch - parts), swizzle, cover};
   constexpr bool lean = has_lean_kernels<Unit>;

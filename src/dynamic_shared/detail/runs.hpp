@@ -173,9 +173,8 @@ __device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, AnyRuns run
 }
 
 // Writes nothing beyond a run's length, nor before unit `begin`.
-template <int from = 0, typename Unit, typename Layout>
-__device__ void store(Unit* out, Runs runs, Cover cover, int begin, Tile<Unit> tile,
-                      Layout layout) {
+template <int from = 0, typename Unit, typename AnyTile, typename Layout>
+__device__ void store(Unit* out, Runs runs, Cover cover, int begin, AnyTile tile, Layout layout) {
   constexpr int size = per_vector<Unit>;
   const int threads = static_cast<int>(blockDim.x);
 #pragma unroll 1

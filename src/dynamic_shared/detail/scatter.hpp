@@ -107,7 +107,7 @@ Launch<Job<Unit, split>, ScatterPlan> plan_scatter(const Job<Unit, split>& job,
   const int loaders = loads.threads_for(height);
   const int threads =
       dense ? loaders : std::max({loaders, gapped_threads(loaders), round_up(pitch, warp_threads)});
-  const Tiling tiling(job, height, width);
+  const Tiling tiling(job, tuning, height, width);
   const Jump next_row(parts, pitch - parts);
   const Swizzle swizzle = swizzle_for<Unit>(pitch);
   const GapPlan gaps = plan_gaps<Unit>(pitch, job.out.ld, threads);

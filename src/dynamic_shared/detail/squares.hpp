@@ -91,11 +91,12 @@ bool suits_squares(const Job<Unit, false>& job, const Tuning& tuning) {
 }
 
 template <typename Unit>
-Launch<Job<Unit, false>, SquaresPlan> plan_squares(const Job<Unit, false>& job) {
+Launch<Job<Unit, false>, SquaresPlan> plan_squares(const Job<Unit, false>& job,
+                                                   const Tuning& tuning) {
   constexpr int size = per_vector<Unit>;
   const int down = even_side(job.rows / size, squares_per_side, vectors_in_banks);
   const int across = even_side(job.cols / size, squares_per_side, vectors_in_banks);
-  const Tiling tiling(job, down * size, across * size);
+  const Tiling tiling(job, tuning, down * size, across * size);
   const SquaresPlan plan{tiling, Divisor(down)};
   const int bytes = down * across * columns_per_round<Unit> * vector_bytes;
   return {squares_kernel<Unit>, plan, tiling.grid(job.batch), dim3(across, down), bytes};

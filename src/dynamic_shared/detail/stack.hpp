@@ -82,13 +82,11 @@ struct StackPlan {
   Readable readable;
 };
 
-// `dense` promises that both sides move as one run.
-template <typename Unit, bool split, bool dense>
+template <typename Unit, bool split>
 __global__ void __launch_bounds__(stack_threads, resident_blocks)
     stack_kernel(Job<Unit, split> job, StackPlan plan) {
   const std::int64_t matrix = std::int64_t{block_number()} * plan.depth;
   if (matrix >= job.batch) return;  // The whole block leaves.
-  if (dense) plan.in.moves = plan.out.moves = Moves::as_one_run;
   const int thread = static_cast<int>(threadIdx.x);
   const int threads = static_cast<int>(blockDim.x);
   const int depth = extent(matrix, plan.depth, job.batch);
@@ -97,7 +95,7 @@ __global__ void __launch_bounds__(stack_threads, resident_blocks)
   const Runs to = plan.out.runs(matrix, job.out.stride, depth);
   const int origin = misalignment(job.in.data, from.start, per_vector<Unit>);
   const AcrossAll<split> transposed{
-      {origin, 0, plan.next_row}, plan.next_column, plan.next_matrix, dense ? 0 : plan.pitch};
+      {origin, 0, plan.next_row}, plan.next_column, plan.next_matrix, plan.pitch};
 
   const Tile<Unit> tile(plan.swizzle);
   if (plan.in.moves == Moves::by_unit) {
@@ -142,11 +140,9 @@ Launch<Job<Unit, split>, StackPlan> plan_stack(const Job<Unit, split>& job, cons
   const Jump row(parts, row_units - parts), column(rows * parts, parts - units);
   const Jump matrix(units, pitch - row_units);
   const StackPlan plan{depth, pitch, in, out, row, column, matrix, swizzle, Readable(job)};
-  const bool dense = in.moves == Moves::as_one_run && out.moves == Moves::as_one_run;
-  return {
-      dense ? stack_kernel<Unit, split, has_lean_kernels<Unit>> : stack_kernel<Unit, split, false>,
-      plan, grid_of(divide_up(job.batch, depth)), dim3(in.cover.threads_for(apart ? depth : 1)),
-      tile_bytes<Unit>(depth * pitch + 2 * size)};
+  return {stack_kernel<Unit, split>, plan, grid_of(divide_up(job.batch, depth)),
+          dim3(in.cover.threads_for(apart ? depth : 1)),
+          tile_bytes<Unit>(depth * pitch + 2 * size)};
 }
 
 }  // namespace dynamic_shared::detail

@@ -24,6 +24,20 @@ struct Along {
 template <typename Layout>
 inline constexpr bool lies_along = std::is_same_v<Layout, Along>;
 
+// A run that has no neighbours at an even distance, as a block lists it in shared memory.
+struct alignas(vector_bytes) ListedRun {
+  std::int64_t start;
+  std::uint16_t place;  // In the tile.
+  std::int16_t first;   // An output run's vectors go from this unit, which can be negative,
+  int end;              // up to this one.
+};
+
+// Run number `run` is a row of the tile too, but starts where the list says.
+struct AlongList {
+  const ListedRun* list;
+  [[nodiscard]] __device__ int index(int run, int unit) const { return list[run].place + unit; }
+};
+
 // After every `period` units of a run, their place jumps `distance` further.
 template <typename Index>
 struct Jump {
@@ -128,6 +142,22 @@ class Tile {
     }
   }
 
+  // The swizzle shuffles a vector's words. Done in registers, that costs arithmetic, but leaves a
+  // single store, which has no conflicts whatever the swizzle.
+  __device__ void write(AlongList layout, int run, int first, Vector<Unit> vector) const {
+    const int index = swizzled(layout.index(run, first));
+#pragma unroll
+    for (int bit = 1; bit < words; bit *= 2) {
+      const Vector<Unit> before = vector;
+#pragma unroll
+      for (int k = 0; k < words; ++k) {
+        const Word<Unit> same = before.words[k], other = before.words[k ^ bit];
+        vector.words[k] = (index & bit * Vector<Unit>::per_word) != 0 ? other : same;
+      }
+    }
+    store_vector(units_ + (index & -per_vector<Unit>), vector);
+  }
+
   template <typename Layout>
   [[nodiscard]] __device__ Vector<Unit> read(Layout layout, int run, int first) const {
     Vector<Unit> vector{};
@@ -148,15 +178,19 @@ class Tile {
   [[nodiscard]] __device__ Vector<Unit> read_pairs(unsigned base, const std::uint16_t* table,
                                                    int slot) const {
     const auto* const pairs = reinterpret_cast<const std::uint32_t*>(table) + (slot >> 1);
-    const unsigned masks = (swizzle_.mask & 0xFFFF >> swizzle_.shift) * 0x10001;
+    constexpr unsigned bytes = sizeof(Unit);
+    const auto at_byte = [&](unsigned byte) {
+      return *reinterpret_cast<const Unit*>(reinterpret_cast<const char*>(units_) + byte);
+    };
+    const unsigned masks = (swizzle_.mask * bytes & 0xFFFF >> swizzle_.shift) * 0x10001;
     Vector<Unit> vector{};
     if (per_vector<Unit> == 1) vector.put(0, (*this)[base + table[slot]]);
 #pragma unroll
     for (int k = 0; k < per_vector<Unit> / 2; ++k) {
-      unsigned pair = __funnelshift_r(pairs[k], pairs[k + 1], slot * 16) + base * 0x10001;
+      unsigned pair = (__funnelshift_r(pairs[k], pairs[k + 1], slot * 16) + base * 0x10001) * bytes;
       pair ^= pair >> swizzle_.shift & masks;
-      vector.put(2 * k, units_[pair & 0xFFFF]);
-      vector.put(2 * k + 1, units_[pair >> 16]);
+      vector.put(2 * k, at_byte(pair & 0xFFFF));
+      vector.put(2 * k + 1, at_byte(pair >> 16));
     }
     return vector;
   }

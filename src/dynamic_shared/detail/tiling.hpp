@@ -45,10 +45,12 @@ class Tiling {
         bands_(divide_up(rows, std::int64_t{height} * down_.value)) {}
 
   template <typename Unit, bool split>
-  Tiling(const Job<Unit, split>& job, int tile_height, int tile_width, int band_rows = INT_MAX,
+  Tiling(const Job<Unit, split>& job, const Tuning& tuning, int tile_height, int tile_width,
          int extra_rows = 0)
       : Tiling(job.rows + extra_rows, job.cols, tile_height, tile_width,
-               walk_across(job.rows, job.cols, job.element_bytes()) ? 1 : band_rows) {}
+               tuning.bands.rows(job.rows, job.cols * job.element_bytes(),
+                                 tile_width * job.element_bytes(),
+                                 !job.in.rows_start_on(line_bytes, tile_width * job.parts()))) {}
 
   [[nodiscard]] dim3 grid(std::int64_t batch) const {
     return grid_of(batch * bands_.value * across_.value * down_.value);

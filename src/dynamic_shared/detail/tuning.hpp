@@ -1,10 +1,10 @@
-// Every value that was chosen for speed, on an H100. Boundaries, alignments and those marked so
+// Every value that was chosen for speed, on an H100 and an H200. Alignments and those marked so
 // must be powers of two; then no value makes a result wrong. A tile too large for a block fails to
 // launch, which the test EveryPlanFitsABlock finds. `make bench` and its sweep judge a change.
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <climits>
 #include <cstdint>
 
 #include "arithmetic.hpp"
@@ -26,11 +26,11 @@ constexpr int loads_per_thread = 4;
 // So many blocks of these sizes should fit a processor, which sets each kernel's registers. Bytes
 // take the most instructions and want every thread, where they can have them without spilling.
 constexpr int least_blocks = 2;
-constexpr int stack_threads = 768;
+constexpr int most_threads = 1024, stack_threads = 768;
 template <typename Unit>
-constexpr int gather_threads = sizeof(Unit) == 1 ? 1024 : 768;
+constexpr int gather_threads = sizeof(Unit) == 1 ? most_threads : 768;
 template <bool dense_bytes>
-constexpr int scatter_threads = dense_bytes ? 1024 : 768;
+constexpr int scatter_threads = dense_bytes ? most_threads : 768;
 
 // Only bytes repay a second, leaner build of a kernel for its commonest case.
 template <typename Unit>
@@ -56,6 +56,19 @@ constexpr int direct_threads = 256;
 template <typename Unit>
 constexpr int direct_loads = std::min(16, 64 / int{sizeof(Unit)});
 
+// For a turned tile. Wider patches cost registers, and so threads. Narrower ones cost instructions.
+constexpr int patch_words = 2;
+constexpr int turn_threads = 512;
+constexpr int turn_byte_loads = 4;
+
+// With fewer rows `scatter` is faster, and with fewer columns `gather`. It needs 16 rows at least.
+constexpr bool suits_turn(std::int64_t rows, std::int64_t cols) {
+  return rows >= 128 && cols >= 96;
+}
+
+// Four such matrices still fit a tile that needs no opt-in.
+constexpr int bundle_most_bytes = 12000;
+
 // In a shorter run, most vectors are cut by its ends.
 constexpr int shortest_run_bytes = 64;
 
@@ -67,17 +80,24 @@ constexpr bool cheap_to_round(std::int64_t amount, std::int64_t change) {
   return 4 * change <= amount;
 }
 
-// A matrix of at most this many tiles across is cut evenly, into tiles up to half as wide again.
+// A matrix of at most this many tiles across is cut evenly. Narrow tiles may grow by half for that.
 constexpr int few_tiles = 8;
 constexpr int widest_tile(int usual_width) {
   return usual_width * 3 / 2;
 }
 
-// Blocks that walk down the input write adjacent output, which memory likes best. But in a tall
-// matrix of short rows, walking across keeps what neighbouring blocks share in the cache.
-constexpr bool walk_across(std::int64_t rows, std::int64_t cols, std::int64_t element_bytes) {
-  return cols * element_bytes <= 16384 && rows / 8 >= cols;
-}
+// Blocks that walk down the whole input write adjacent output, which memory likes best. But
+// the lines that a column of tiles shares with the next must stay in the cache meanwhile. If they
+// cannot, blocks walk across short rows, and down long ones for a band at a time.
+struct Bands {
+  int cached_bytes = 9 << 20, band_bytes = 3 << 20;
+
+  [[nodiscard]] int rows(std::int64_t height, std::int64_t row_bytes, std::int64_t run_bytes,
+                         bool runs_share_lines) const {
+    if (!runs_share_lines || height <= cached_bytes / run_bytes) return INT_MAX;
+    return row_bytes <= 16384 ? 1 : static_cast<int>(band_bytes / run_bytes);
+  }
+};
 
 // Output rows with gaps that hold too few whole vectors to be worth gathering.
 constexpr bool scatter_despite_gaps(std::int64_t row_bytes, std::int64_t gap_bytes) {
@@ -97,11 +117,6 @@ constexpr int most_lanes_per_unit = 2;
 template <typename Unit>
 constexpr bool prefetch_output = sizeof(Unit) < 4;
 
-// [x][y][z] to [z][y][x] is a batch of x by z matrices. Only `lookup` makes short sides longer.
-constexpr bool reverse_as_batch(std::int64_t rows, std::int64_t cols, std::int64_t element_bytes) {
-  return rows * element_bytes >= 512 && cols * element_bytes >= 256;
-}
-
 // The search for an overlap gives up after some milliseconds, and the call is refused.
 constexpr int overlap_tries = 1 << 22;
 
@@ -110,11 +125,13 @@ struct Tuning {
   int tile_bytes, least_tile_bytes, gapped_tile_bytes;
   int direct_above_bytes;
   int squares_alignment_bytes;
-  int stack_below_bytes;
+  int stack_below_bytes, dense_stack_below_bytes;
   int scatter_rows;
-  int gather_width, gather_height, gather_boundary_bytes, gather_band_bytes;
+  int turn_tile_bytes, turn_width, least_turn_width;
+  int gather_width, gather_height;
   bool gather_shifts;
   int mirror_side;
+  Bands bands;
 };
 
 // `aligned` says that the output's rows start on cache lines.
@@ -141,29 +158,23 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
 
   // From here on a matrix keeps a block busy alone, and the other kernels index more cheaply.
   tuning.stack_below_bytes = one_unit ? 4096 : 12288;
+  tuning.dense_stack_below_bytes =
+      at_most(tuning.tile_bytes, bytes < 4 ? bundle_most_bytes : INT_MAX);
 
   // With more rows, a tile that holds them all is too narrow to read well.
-  tuning.scatter_rows = std::min(bytes < 3 ? 320 : 128, 2048 / bytes);
+  tuning.scatter_rows = std::min(bytes < 3 ? 320 : 160, 2048 / bytes);
 
-  // A tile one line wide lets more of the input's columns be under way together. Other sizes of
-  // element have no such width, and gain more from long rows. Bytes have a halo of up to 31 rows,
-  // and need height to make up for it.
-  tuning.gather_width = std::max((one_unit ? line_bytes : 384) / bytes, 1);
-  tuning.gather_height = bytes == 1 ? 224 : one_unit ? 128 : 32;
-  if (small_job) tuning.gather_width = std::clamp(512 / bytes, 1, 128);
+  // A ragged row touches one line more than it fills, so a tile of short rows burdens the cache.
+  // A halo does too. Bytes have one of up to 31 rows, and need height to make up for it.
+  const int row_bytes = one_unit ? (bytes == 1 ? 128 : bytes < 8 ? 256 : 512) : 384;
+  tuning.gather_width = std::clamp((small_job ? 512 : row_bytes) / bytes, 1, 128);
+  tuning.gather_height = bytes == 1 ? 224 : one_unit ? 64 : 32;
+  if (!aligned && (bytes == 4 || bytes == 8)) tuning.gather_height = 288 / bytes;
 
-  // Where the halo is cheap, a boundary wider than a sector pays a little more. So does a wider
-  // tile, there and for elements that are whole vectors.
-  const bool cheap_halo = aligned && one_unit && bytes >= 4;
-  tuning.gather_boundary_bytes = cheap_halo ? 256 : (bytes % 4 == 0 ? 64 : sector_bytes);
-  if (cheap_halo || bytes == 16) {
-    tuning.gather_width = std::min(64, 512 / bytes);
-    tuning.gather_height = 64;
-  }
-
-  // Blocks turn back to the top after this much of a column of tiles, while the sectors that it
-  // shares with the next column are still in the cache.
-  tuning.gather_band_bytes = 3 << 20;
+  // A turned tile wants both sides long. It rather holds whole columns, down to the least width.
+  tuning.turn_tile_bytes = tuning.tile_bytes + 10000;
+  tuning.turn_width = small_job ? 128 : 256;
+  tuning.least_turn_width = 80;
 
   // The largest pair of tiles that needs no opt-in, since their edges are what costs. Aligned rows
   // do better still with sides that stay on lines.
@@ -175,21 +186,16 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
 
 // The rest is for `lookup`. Units under 8 bytes take more instructions, and want every thread.
 template <typename Unit>
-constexpr int lookup_threads = sizeof(Unit) < 8 ? 1024 : 768;
+constexpr int lookup_threads = sizeof(Unit) < 8 ? most_threads : 768;
 
-// Each swizzle starts with the conflicts that it causes while the tile is filled.
-constexpr std::array<int, 6> swizzle_handicaps{0, 12, 32, 32, 32, 32};
+// The planner tries so many swizzles, on so many warps.
+constexpr int swizzles_tried = 7;
 template <typename Unit>
 constexpr int warps_sampled = sizeof(Unit) < 4 ? 4 : 1;
 
 // The shorter the output's runs, the more their cut sectors cost, and the more halo they repay.
 constexpr bool halo_pays(int halo, int height, int cell_bytes) {
   return halo * (height * cell_bytes < 512 ? 3 : 5) <= height;
-}
-
-// A short, ragged run of the input shares much with the next, which must come while it is cached.
-constexpr bool batch_by_input(std::size_t run_bytes) {
-  return run_bytes < 1024 && run_bytes % 256 != 0;
 }
 
 // Lengths count units. A counter has digits for those below 2^15.
@@ -202,9 +208,9 @@ struct LookupTuning {
   // they make do with less.
   int least_in_run = (unit_bytes < 4 ? 128 : 192) / unit_bytes;
   int short_out_run = 384 / unit_bytes, lesser_in_run = 48 / unit_bytes;
-  int table_size = std::min(1024, 4096 / unit_bytes);              // Every block fills it anew.
+  int table_size = std::min(1024, 2048 / unit_bytes);              // Every block fills it anew.
   int out_goal = 4096 / unit_bytes, in_goal = 16384 / unit_bytes;  // Longer ones gain nothing.
-  int band = (1 << 20) / unit_bytes;                               // As for `gather`.
+  Bands bands{};
 
   // What a tile holds, if each of its runs wastes two vectors.
   [[nodiscard]] int volume(int run) const {

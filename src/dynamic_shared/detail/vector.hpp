@@ -61,6 +61,22 @@ __device__ void store_vector(Unit* address, const Vector<Unit>& vector) {
   *reinterpret_cast<__uint128_t*>(address) = bits;
 }
 
+// Transposes squares whose rows are words: one of 4 x 4 bytes, or two of 2 x 2 halves.
+template <typename Unit>
+__device__ void turn(std::uint32_t (&words)[4]) {
+  const auto trade = [&](int a, int b, unsigned lower, unsigned upper) {
+    const std::uint32_t first = words[a], second = words[b];
+    words[a] = __byte_perm(first, second, lower);
+    words[b] = __byte_perm(first, second, upper);
+  };
+  if constexpr (sizeof(Unit) == 1) {
+    trade(0, 1, 0x6240, 0x7351), trade(2, 3, 0x6240, 0x7351);
+    trade(0, 2, 0x5410, 0x7632), trade(1, 3, 0x5410, 0x7632);
+  } else {
+    trade(0, 1, 0x5410, 0x7632), trade(2, 3, 0x5410, 0x7632);
+  }
+}
+
 // How many units matrix[position] lies past a multiple of `boundary` units, a power of two.
 template <typename Unit>
 __device__ int misalignment(const Unit* matrix, std::int64_t position, int boundary) {
