@@ -28,8 +28,13 @@ class Aliasing : public Analysis {
     losses_.clear();
   }
 
-  void access(const Access& access) {
-    if (access.region->kind != Region::Kind::dynamic_shared || owners_.empty()) return;
+  [[gnu::always_inline]] void access(const Access& access) {
+    if (RARELY(!owners_.empty()) && access.region->kind == Region::Kind::dynamic_shared)
+      note(access);
+  }
+
+ private:
+  [[gnu::noinline]] void note(Access access) {
     const auto view = static_cast<std::uint8_t>(access.view);
     for (std::size_t at = access.offset(); at < access.offset() + access.bytes; ++at) {
       if (!losses_.empty() || (owners_[at] != view && owners_[at] != nobody)) follow(access, at);
@@ -39,7 +44,6 @@ class Aliasing : public Analysis {
     }
   }
 
- private:
   static constexpr std::uint8_t nobody = 0xFF;
 
   struct Loss {

@@ -13,12 +13,12 @@ class Effects : public Analysis {
 
   void launch_begins() { touched.clear(); }
 
-  void access(const Access& access) {
+  [[gnu::always_inline]] void access(const Access& access) {
     Region& region = *access.region;
     const bool reads = access.reads();
     const bool writes = access.action != Action::load;
-    if ((reads && region.read_in != running.launch_number) ||
-        (writes && region.written_in != running.launch_number)) {
+    if (RARELY((reads && region.read_in != running.launch_number) ||
+               (writes && region.written_in != running.launch_number))) {
       note(region, reads, writes);
     }
   }

@@ -22,10 +22,10 @@ class HostAndDevice : public Analysis {
     }
   }
 
-  void access(const Access& access) {
+  [[gnu::always_inline]] void access(const Access& access) {
     const bool writes_constant =
         access.action != Action::load && access.region->kind == Region::Kind::constant;
-    if (writes_constant || !given_variables_.empty()) judge(access, writes_constant);
+    if (RARELY(writes_constant || !given_variables_.empty())) judge(access, writes_constant);
   }
 
   void host_access(const Access& access) {

@@ -102,8 +102,8 @@ class Polling {
 
   // Before anything else can look at the memory.
   void put_back() {
-    if (shown_.bytes == 0) return;
-    std::memcpy(pointer_to(shown_.start), &true_value_, std::exchange(shown_.bytes, 0));
+    if (RARELY(shown_.bytes != 0))
+      std::memcpy(pointer_to(shown_.start), &true_value_, std::exchange(shown_.bytes, 0));
   }
 
   // When a loop has ended, or the thread is at a barrier or has returned.

@@ -49,7 +49,7 @@ class Races : public Analysis {
   [[gnu::always_inline]] void access(const Access& access) {
     polling_.put_back();
     if (access.manner != Manner::plain) return signal(access);
-    record(access);
+    if (RARELY(!record_simply(access))) record(access);
     if (access.action == Action::store && !access.region->shared()) order_.stored_globally();
   }
 
@@ -133,7 +133,40 @@ class Races : public Analysis {
     return false;
   }
 
-  [[gnu::always_inline]] void record(const Access& access) {
+  // Nearly every access fills one cell, which no atomic has touched, and races with nothing.
+  [[gnu::always_inline]] bool record_simply(const Access& access) {
+    const std::size_t offset = access.offset();
+    const Piece& piece = context.shadow_of(*access.region).piece_at(offset);
+    if (RARELY(access.bytes != piece.cell_bytes() || (offset & (access.bytes - 1)) != 0 ||
+               piece.touches[Shadow::first_update] != nullptr || order_.has_hand_offs())) {
+      return false;
+    }
+    const bool shared = access.region->shared();
+    const std::size_t cell = offset % Shadow::piece_bytes / access.bytes;
+    Touch* const stores = piece.touches[Shadow::store];
+    Touch* const firsts = piece.touches[Shadow::first_load];
+    Touch* const latest = piece.touches[Shadow::latest_load];
+    const bool reads_tile = access.action == Action::load && shared && stores != nullptr;
+    // Two readers stand for all, and they have met the last store already.
+    if (reads_tile && running.only_barriers && latest != nullptr &&
+        order_.is_of_this_phase(latest[cell]) && !order_.is_of_this_phase(stores[cell])) {
+      return count_from_others(access.site, is_by_another(stores[cell])), true;
+    }
+    const auto is_past = [&](const Touch* touches) __attribute__((always_inline)) {
+      return touches == nullptr || order_.synchronised(touches[cell], shared);
+    };
+    if (RARELY(!is_past(stores))) return false;
+    Touch* const own = access.action == Action::store
+                           ? (is_past(firsts) && is_past(latest) ? stores : nullptr)
+                       : is_past(firsts) ? firsts
+                                         : latest;
+    if (RARELY(own == nullptr)) return false;
+    if (reads_tile) count_from_others(access.site, is_by_another(stores[cell]));
+    own[cell] = order_.touch_for(access);
+    return true;
+  }
+
+  [[gnu::noinline]] void record(Access access) {
     Shadow& shadow = context.shadow_of(*access.region);
     const Touch now = order_.touch_for(access);
     const std::size_t end = access.offset() + access.bytes;
@@ -170,7 +203,9 @@ class Races : public Analysis {
       return;
     }
     if (shared && access.action == Action::load && offset == access.offset()) {
-      count_from_others(access.site, piece, offset);
+      count_from_others(access.site, is_by_another(piece.at(Shadow::store, offset)) ||
+                                         is_by_another(piece.at(Shadow::first_update, offset)) ||
+                                         is_by_another(piece.at(Shadow::latest_update, offset)));
     }
     if (access.action == Action::update && access.manner == Manner::block_atomic && !shared) {
       shadow.touches(piece, Shadow::block_update)[cell] = now;
@@ -182,14 +217,13 @@ class Races : public Analysis {
     (replaces ? first : shadow.touches(piece, layer + 1)[cell]) = now;
   }
 
-  [[gnu::always_inline]] void count_from_others(Site site, const Piece& piece, std::size_t offset) {
-    const auto by_another = [&](int layer) {
-      const Touch touch = piece.at(layer, offset);
-      return touch.serial == order_.serial() && touch.thread != running.number;
-    };
-    if (site >= from_others.size()) make_room_for(site);
-    from_others[site] += by_another(Shadow::store) || by_another(Shadow::first_update) ||
-                         by_another(Shadow::latest_update);
+  [[nodiscard]] bool is_by_another(const Touch& touch) const {
+    return touch.serial == order_.serial() && touch.thread != running.number;
+  }
+
+  [[gnu::always_inline]] void count_from_others(Site site, bool is_one) {
+    if (RARELY(site >= from_others.size())) make_room_for(site);
+    from_others[site] += is_one ? 1 : 0;
   }
 
   [[gnu::noinline]] void make_room_for(Site site) { from_others.resize(site + 1); }

@@ -23,8 +23,8 @@ class StreamRaces : public Analysis {
     }
   }
 
-  void access(const Access& access) {
-    if (!beside_launch_.empty()) judge_kernel(access);
+  [[gnu::always_inline]] void access(const Access& access) {
+    if (RARELY(!beside_launch_.empty())) judge_kernel(access);
   }
 
   void host_access(const Access& access) {

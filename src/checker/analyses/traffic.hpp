@@ -55,20 +55,16 @@ class Traffic : public Analysis {
  public:
   using Analysis::Analysis;
 
+  void launch_begins() { lanes_ = context.model.lanes; }
+
   // The n-th time that each lane reaches a site makes one request.
-  void access(const Access& access) {
-    if (access.region->kind == Region::Kind::constant) return;
+  [[gnu::always_inline]] void access(const Access& access) {
+    if (RARELY(access.region->kind == Region::Kind::constant)) return;
     const std::size_t width = access.is_range ? width_of_range(access) : access.bytes;
     Instruction& instruction = instruction_of(access, width);
-    const unsigned lanes = context.model.lanes;
-    const unsigned lane = running.number & (lanes - 1);
-    for (std::size_t offset = 0; offset < access.bytes; offset += width) {
-      // Letting the other lanes catch up bounds the memory, and gives a thread that spins company.
-      if (instruction.visits[lane] == most_visits) context.yield();
-      const std::size_t visit = instruction.visits[lane]++;
-      if (visit == instruction.requests) open_request(instruction);
-      instruction.addresses[visit * lanes + lane] = access.address + offset;
-    }
+    visit(instruction, access.address);
+    for (std::size_t offset = width; access.is_range && offset < access.bytes; offset += width)
+      visit(instruction, access.address + offset);
     instruction.counts.bytes += access.bytes;
     instruction.counts.atomics += access.action == Action::update ? 1 : 0;
   }
@@ -115,19 +111,25 @@ class Traffic : public Analysis {
   };
 
   // A GPU moves it in pieces as wide as its type's alignment allows.
-  static std::size_t width_of_range(const Access& access) {
+  static std::size_t width_of_range(Access access) {
     const bool in_words = (access.address | access.bytes) % bank_bytes == 0;
     if (access.alignment == 1 || access.bytes % access.alignment != 0)
       return in_words ? bank_bytes : 1;
     return std::min<std::size_t>(access.alignment, 16);
   }
 
-  Instruction& instruction_of(const Access& access, std::size_t width) {
+  [[gnu::always_inline]] void visit(Instruction& instruction, Address address) {
+    const unsigned lane = running.number & (lanes_ - 1);
+    if (RARELY(instruction.visits[lane] == instruction.requests)) open_request(instruction, lane);
+    instruction.addresses[instruction.visits[lane]++ * std::size_t{lanes_} + lane] = address;
+  }
+
+  [[gnu::always_inline]] Instruction& instruction_of(const Access& access, std::size_t width) {
     const bool is_store = access.action != Action::load;
     const bool global = !access.region->shared();
     const std::size_t index =
         std::size_t{access.site} * 8 + (is_store ? 4 : 0) + (global ? 2 : 0) + (width == 1 ? 1 : 0);
-    if (index >= instructions_.size() || !instructions_[index]) {
+    if (RARELY(index >= instructions_.size() || !instructions_[index])) {
       add(index, access.site, is_store, global, width);
     }
     return *instructions_[index];
@@ -140,19 +142,34 @@ class Traffic : public Analysis {
         std::make_unique<Instruction>(Instruction{site, is_store, global, width});
   }
 
-  [[gnu::noinline]] void open_request(Instruction& instruction) {
+  [[gnu::noinline]] void open_request(Instruction& instruction, unsigned lane) {
+    // Letting the other lanes catch up bounds the memory, and gives a thread that spins company.
+    if (instruction.requests == most_visits) context.yield();
+    if (instruction.visits[lane] < instruction.requests) return;
     if (instruction.requests++ == 0) in_this_warp_.push_back(&instruction);
     instruction.addresses.resize(instruction.requests * context.model.lanes);
+  }
+
+  // Then they take as many passes as before.
+  bool moved_together(const Address* before, const Address* after) const {
+    const Address step = after[0] - before[0];
+    Address differences = step % bank_bytes | (before[0] == 0 || after[0] == 0 ? 1 : 0);
+    for (unsigned lane = 0; lane < context.model.lanes; ++lane)
+      differences |= after[lane] - before[lane] - step;
+    return differences == 0;
   }
 
   void close_requests(Instruction& instruction) const {
     const hip_cpu::Model& model = context.model;
     Counts& counts = instruction.counts;
+    Cost cost{};
     for (std::size_t i = 0; i < instruction.requests; ++i) {
       const Address* const lanes = &instruction.addresses[i * model.lanes];
-      const Cost cost = instruction.global
-                            ? global_lines(model, lanes, instruction.width)
-                            : shared_passes(model, lanes, instruction.width, instruction.is_store);
+      if (instruction.global) {
+        cost = global_lines(model, lanes, instruction.width);
+      } else if (i == 0 || !moved_together(lanes - model.lanes, lanes)) {
+        cost = shared_passes(model, lanes, instruction.width, instruction.is_store);
+      }
       counts.cost += cost.actual;
       counts.best += cost.best;
       if (!counts.worst.cheaper_than(cost)) continue;
@@ -167,6 +184,7 @@ class Traffic : public Analysis {
   std::vector<std::unique_ptr<Instruction>> instructions_;
   std::vector<Instruction*> in_this_warp_;
   CountsByLine all_;
+  unsigned lanes_ = 0;
 };
 
 }  // namespace checker

@@ -17,7 +17,7 @@ class Unset : public Analysis {
   [[gnu::always_inline]] Marks load(const Access& access) {
     const MarkedBytes marks = marks_of(access);
     if (!marks) return {};
-    if (const std::uint64_t unset = marks.unset(access.span()))
+    if (const std::uint64_t unset = marks.unset(access.span()); RARELY(unset != 0))
       return unset_load(access, marks, unset);
     if (access.bytes != 8) return {};
     const Tag tag = marks.kept(access.address);
@@ -25,7 +25,7 @@ class Unset : public Analysis {
   }
 
   [[gnu::always_inline]] void store(const Access& access, Marks value, std::uint64_t bits) {
-    if (value.tag != tags::none) return tagged_store(access, value, bits);
+    if (RARELY(value.tag != tags::none)) return tagged_store(access, value, bits);
     if (const MarkedBytes marks = marks_of(access)) marks.mark(access.span(), 0);
   }
 
@@ -40,6 +40,9 @@ class Unset : public Analysis {
     const bool has_tags = from.address % 4 == 0 && to.address % 4 == 0;
     const bool by_kernel = running.launch != nullptr;
     MarkedBytes marks = marks_of(to);
+    if (marks && has_tags && to.bytes % 4 == 0 &&
+        marks.copy_if_set(to.address, source, from.span()))
+      return;
     Tag origin = tags::none;
     bool any_set = false;
     for (std::size_t done = 0, bytes = 0; done < to.bytes; done += bytes) {
@@ -119,7 +122,8 @@ class Unset : public Analysis {
     if (access.local != nullptr) return running.thread->locals.marks_of(*access.local);
     if (access.region == nullptr || access.region->written) return {};
     Notes& notes = notes_.of(*access.region);
-    if (notes.block != block_ && access.region->shared()) renew(notes, access.region->usable.bytes);
+    if (RARELY(notes.block != block_ && access.region->shared()))
+      renew(notes, access.region->usable.bytes);
     return notes.marks;
   }
 

@@ -18,10 +18,10 @@ class Waiting : public Analysis {
 
   void block_begins() { polls_ = 0; }
   void atomic_changed_memory() { polls_ = 0; }
-  void access(const Access& access) {
+  [[gnu::always_inline]] void access(const Access& access) {
     const bool may_poll = access.manner != Manner::plain && access.action != Action::store;
     polls_ = may_poll ? polls_ + 1 : 0;
-    if (polls_ >= suspicious) note_poll(access.address);
+    if (RARELY(polls_ >= suspicious)) note_poll(access.address);
   }
 
   void round_begins(std::uint64_t registers) {

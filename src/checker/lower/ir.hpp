@@ -65,6 +65,7 @@ inline CallInst* call_hook(Builder& builder, FunctionCallee hook,
   }
   CallInst* const made = builder.CreateCall(hook, arguments);
   made->setDoesNotThrow();
+  cast<Function>(hook.getCallee())->addFnAttr(Attribute::NonLazyBind);  // It saves a jump.
   return made;
 }
 

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -111,6 +112,19 @@ inline void refuse_unmodelled(const Kernel& kernel) {
   }
 }
 
+// Whether it may order some threads and not others. A function of another file may do anything.
+inline bool may_order_threads(Function& function) {
+  if (!function.isDeclaration())
+    return any_of(instructions(function), [](const Instruction& one) { return one.isAtomic(); });
+  const std::string name = demangle(function.getName());
+  const auto is_called = [&](const char* known) { return StringRef(name).starts_with(known); };
+  return !function.isIntrinsic() && !is_of_c_library(function) && !function.doesNotAccessMemory() &&
+         none_of(std::array{"kernelcheck_", "__ubsan", "hip_cpu::__synchronise_block(",
+                            "hip_cpu::barrier(", "hip_cpu::shuffle_bits(", "hip_cpu::vote(",
+                            "hip_cpu::own_lane(", "hip_cpu::cannot_model("},
+                 is_called);
+}
+
 inline void describe(const Kernel& kernel, const Variables& variables, const Job& job) {
   Module& module = *kernel.entry->getParent();
   Builder builder(module.getContext());
@@ -118,7 +132,10 @@ inline void describe(const Kernel& kernel, const Variables& variables, const Job
   for (const auto& [name, bytes] : kernel.parameters)
     parameters.insert(parameters.end(), {text(module, name), builder.getInt64(bytes)});
   std::uint64_t static_bytes = 0;
+  bool only_barriers = true;
   for (Constant* const reached : reached_from(kernel.entry)) {
+    if (auto* const function = dyn_cast<Function>(reached))
+      only_barriers &= !may_order_threads(*function);
     const auto found = variables.find(dyn_cast<GlobalVariable>(reached));
     if (found == variables.end()) continue;
     const Variable& variable = found->second;
@@ -129,11 +146,11 @@ inline void describe(const Kernel& kernel, const Variables& variables, const Job
   if (job.with_unwatched)
     unwatched = Function::Create(kernel.entry->getFunctionType(), GlobalValue::ExternalLinkage,
                                  entry_symbol(kernel, job, Side::unwatched), module);
-  auto* const description = cast<GlobalVariable>(
-      table(module, {text(module, kernel.name), table(module, parameters),
-                     table(module, extern_arrays), builder.getInt64(kernel.parameters.size()),
-                     builder.getInt64(extern_arrays.size()), builder.getInt64(kernel.most_threads),
-                     builder.getInt64(static_bytes), kernel.entry, unwatched}));
+  auto* const description = cast<GlobalVariable>(table(
+      module, {text(module, kernel.name), table(module, parameters), table(module, extern_arrays),
+               builder.getInt64(kernel.parameters.size()), builder.getInt64(extern_arrays.size()),
+               builder.getInt64(kernel.most_threads), builder.getInt64(static_bytes),
+               builder.getInt64(only_barriers ? 1 : 0), kernel.entry, unwatched}));
   description->setName(symbol_for(kernel.symbol, true, job) + ".kernel");
   description->setLinkage(GlobalValue::ExternalLinkage);
   description->setVisibility(GlobalValue::HiddenVisibility);

@@ -56,10 +56,12 @@ class Places {
     std::vector<Constant*> members{path};
     for (const std::uint32_t number :
          {place.line, place.order, place.foreign, place.bytes, place.alignment, place.is_volatile,
-          static_cast<std::uint32_t>(place.type)}) {
+          static_cast<std::uint32_t>(place.type), place.last_caller, place.last_site}) {
       members.push_back(ConstantInt::get(Type::getInt32Ty(module_.getContext()), number));
     }
-    return table(module_, members);
+    auto* const made = cast<GlobalVariable>(table(module_, members));
+    made->setConstant(false);
+    return made;
   }
 
  private:

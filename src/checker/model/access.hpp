@@ -38,6 +38,14 @@ inline const char* verb_for(Action action) {
                                    : "atomically updates";
 }
 
+// The rare paths take an Access by value. With this in it they get a real copy, and so the common
+// path can keep its own in registers.
+struct AlwaysCopied {
+  AlwaysCopied() = default;
+  AlwaysCopied(const AlwaysCopied& /*other*/) {}  // NOLINT(modernize-use-equals-default)
+  AlwaysCopied& operator=(const AlwaysCopied&) = default;
+};
+
 struct Access : Form {
   Site site;
   Address address;
@@ -48,6 +56,7 @@ struct Access : Form {
   Local* local = nullptr;          // In place of a region.
   ValueType type = ValueType::untyped;
   std::uint32_t alignment = 1;
+  AlwaysCopied always_copied = {};
 
   [[nodiscard]] std::size_t offset() const { return address - region->span.start; }
   [[nodiscard]] Span span() const { return {address, bytes}; }

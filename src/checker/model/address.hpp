@@ -7,6 +7,9 @@
 
 namespace checker {
 
+// Keeps a branch out of the way of the code that runs for each access.
+#define RARELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+
 using Address = std::uintptr_t;
 
 inline Address address_of(const volatile void* pointer) {

@@ -25,7 +25,7 @@ constexpr Tag class_of(Tag tag) {
 
 enum class ValueType : std::uint32_t { untyped, integer, real, pointer };
 
-// An instruction of the program. The last four members describe a load or a store.
+// An instruction of the program. Four of its members describe a load or a store.
 struct Place {
   const char* file;
   std::uint32_t line;
@@ -33,6 +33,7 @@ struct Place {
   std::uint32_t foreign = 0;  // It is a library's, the platform's or the checker's.
   std::uint32_t bytes = 0, alignment = 1, is_volatile = 0;
   ValueType type = ValueType::untyped;
+  mutable std::uint32_t last_caller = ~0U, last_site = 0;  // Sites keeps these.
 };
 
 struct LocalVariable {
@@ -56,6 +57,7 @@ struct Kernel {
   const Parameter* parameters;
   const Tag* const* extern_arrays;  // That it can reach.
   std::size_t parameter_count, extern_array_count, most_threads, static_bytes;
+  std::size_t only_barriers;  // Nothing else that it can reach orders its threads.
   Entry watched, unwatched;
 };
 

@@ -36,7 +36,8 @@ class Locals {
   Local& add(const LocalVariable& variable, Span span, Tag number) {
     const std::size_t marks = all_.empty() ? 0 : all_.back().marks + 2 * all_.back().words();
     const Tag tag = tags::local + number * places + Tag(all_.size());
-    Local& local = all_.emplace_back(Local{span, tag, false, &variable, marks});
+    Local& local = all_.emplace_back();
+    local = {span, tag, false, &variable, marks};
     if (marks_.size() < marks + 2 * local.words()) marks_.resize(2 * (marks + 2 * local.words()));
     return local;
   }

@@ -32,6 +32,17 @@ struct MarkedBytes {
     std::memset(bits + (span.start - start), static_cast<unsigned char>(fresh), span.bytes);
   }
 
+  // For whole words. It stops at the first that is not set, and then returns false.
+  [[nodiscard]] bool copy_if_set(Address to, const MarkedBytes& source, Span from) const {
+    for (std::size_t done = 0; done < from.bytes; done += 4) {
+      if (source.unset({from.start + done, 4}) != 0) return false;
+      mark({to + done, 4}, 0);
+      if (const Tag tag = source.tag_at(from.start + done); tag != tag_at(to + done))
+        tag_at(to + done) = tag;
+    }
+    return true;
+  }
+
   [[nodiscard]] Tag& tag_at(Address address) const { return tags[(address - start) / 4]; }
 
   // A pointer or a ballot has two tags' room. The second holds a part of its value, so that a store

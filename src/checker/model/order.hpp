@@ -36,29 +36,33 @@ class Order {
     all_fenced_until_ = 0;
     unfenced_.assign(running.thread_count, 0);
     signalled_ = false;
+    note_phase();
   }
 
   void unwatched_blocks_ran() { after_gap_ = context_.streams.upcoming(); }
 
-  [[nodiscard]] Touch touch_for(const Access& access) const {
-    return {serial_,
-            clock.now() & 0x7FFFFFF,
-            access.view & 0xF,
-            access.manner == Manner::is_volatile && has_fenced(),
-            access.site & 0xFFFFF,
-            running.number & 0x3FF,
-            static_cast<unsigned>(access.manner) & 3};
+  [[nodiscard, gnu::always_inline]] Touch touch_for(const Access& access) const {
+    return {access.view & 0xF,       access.manner == Manner::is_volatile && has_fenced(),
+            clock.now() & 0x7FFFFFF, serial_,
+            access.site & 0xFFFFF,   static_cast<unsigned>(access.manner) & 3,
+            running.number & 0x3FF};
+  }
+
+  // For shared memory: whether it was made since the last barrier.
+  [[nodiscard]] bool is_of_this_phase(const Touch& touch) const {
+    return touch.time() >= phase_time_;
   }
 
   // Rule 1: a thread's own order, barriers, __syncwarp and streams. Nearly every pair ends here.
   [[nodiscard, gnu::always_inline]] bool synchronised(const Touch& earlier, bool shared) const {
+    if (shared && !is_of_this_phase(earlier)) return true;  // Each block has its own shared memory.
     if (earlier.serial == serial_) {
       return earlier.clock < clock.phase_start() || earlier.thread == running.number ||
              (clock.now() != clock.phase_start() &&
               clock.warp_of(earlier.thread) == clock.warp_of(running.number) &&
               earlier.clock < clock.last_met(running.number, earlier.thread));
     }
-    return earlier.serial < first_unsure_ || shared ||  // Each block has its own shared memory.
+    return earlier.serial < first_unsure_ ||
            (earlier.serial < first_block_ &&
             context_.streams.covers(context_.streams.stream(), earlier.serial));
   }
@@ -163,6 +167,7 @@ class Order {
   void barrier_opens() {
     locks_.all_acquire(clock);
     clock.barrier_opens();
+    note_phase();
     bool any_fenced = false;
     for (ThreadState& thread : threads_) {
       acquire(thread, true);
@@ -236,6 +241,10 @@ class Order {
     Sights knows;                // What it has acquired.
   };
 
+  void note_phase() {
+    phase_time_ = Touch{0, 0, clock.phase_start() & 0x7FFFFFF, serial_, 0, 0, 0}.time();
+  }
+
   static bool is_wide(const Access& access) { return access.manner != Manner::block_atomic; }
 
   static void acquire(ThreadState& thread, bool wide) {
@@ -290,6 +299,7 @@ class Order {
   std::vector<char> unfenced_;        // Whether each thread has stored since its last fence.
   Sights block_knows_;
   Clock all_fenced_until_ = 0;
+  std::uint64_t phase_time_ = 0;
 };
 
 }  // namespace checker

@@ -1,12 +1,13 @@
 // A stretch of memory that kernels may touch, and the means for an analysis to keep notes on one.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdlib>
+#include <map>
 #include <memory>
 #include <new>
 #include <string>
-#include <vector>
 
 #include "sites.hpp"
 
@@ -20,8 +21,7 @@ struct Region {
   std::string name;  // As a finding says it.
   bool variable = false;
   Site made = Sites::root, freed = Sites::root;
-  Span usable = span;  // Empty once it is freed.
-  std::size_t id = 0;
+  Span usable = span;    // Empty once it is freed.
   Tag tag = tags::none;  // Of a pointer into it.
   bool packed = false;   // Its gaps are narrow.
   bool exposed = false;  // The host has asked for this variable's address.
@@ -29,6 +29,7 @@ struct Region {
   bool stale = false;    // It lacks the results of work that was left out.
   std::uint64_t version = 0;                  // It grows whenever the contents may change.
   std::uint64_t read_in = 0, written_in = 0;  // The last launches that were seen to do so.
+  mutable std::array<void*, 6> notes = {};    // For PerRegion.
 
   [[nodiscard]] bool shared() const { return kind <= Kind::static_shared; }
 };
@@ -52,30 +53,42 @@ class Zeros {
   std::unique_ptr<T, Free> items_;
 };
 
+// Each kind of notes has a place in every region, so that one load finds them.
+inline std::size_t kinds_of_notes = 0;
+
 template <typename Notes>
 class PerRegion {
  public:
   template <typename... More>
   Notes& of(const Region& region, More&... more) {
     Notes* const notes = find(region);
-    return notes != nullptr ? *notes : create(region, more...);
+    return RARELY(notes == nullptr) ? create(region, more...) : *notes;
   }
   [[nodiscard]] Notes* find(const Region& region) const {
-    return region.id < notes_.size() ? notes_[region.id].get() : nullptr;
+    return static_cast<Notes*>(region.notes[place_]);
   }
   void drop(const Region& region) {
-    if (region.id < notes_.size()) notes_[region.id].reset();
+    region.notes[place_] = nullptr;
+    owned_.erase(&region);
   }
-  void drop_all() { notes_.clear(); }
+  void drop_all() {
+    while (!owned_.empty()) drop(*owned_.begin()->first);
+  }
 
  private:
-  template <typename... More>
-  [[gnu::noinline]] Notes& create(const Region& region, More&... more) {
-    if (region.id >= notes_.size()) notes_.resize(region.id + 1);
-    return *(notes_[region.id] = std::make_unique<Notes>(region, more...));
+  static std::size_t place() {
+    static const std::size_t own = kinds_of_notes++;
+    return own;
   }
 
-  std::vector<std::unique_ptr<Notes>> notes_;
+  template <typename... More>
+  [[gnu::noinline]] Notes& create(const Region& region, More&... more) {
+    region.notes.at(place_) = (owned_[&region] = std::make_unique<Notes>(region, more...)).get();
+    return *find(region);
+  }
+
+  std::size_t place_ = place();
+  std::map<const Region*, std::unique_ptr<Notes>> owned_;
 };
 
 }  // namespace checker

@@ -16,7 +16,6 @@ class Regions {
  public:
   // `room` is the region with the gaps around it. Every slot that lies wholly in it is its own.
   Region& add(Region wanted, Span room) {
-    wanted.id = all.size();
     wanted.usable = wanted.span;
     Region& region = all.emplace_back(std::move(wanted));
     const Address first = (room.start + slot_bytes - 1) / slot_bytes * slot_bytes;

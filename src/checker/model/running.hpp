@@ -23,11 +23,12 @@ using Moment = std::uint64_t;
 struct Frame {
   Site site;
   std::uint32_t locals = 0;  // That a call's caller has.
-  std::uint64_t round = 0;   // Loops count from 1.
+  const Place* loop = nullptr;
+  std::uint64_t round = 0;
   Moment began = 0;
   std::size_t state = 0;  // A hash of the thread's variables at the last round, while it waits.
 
-  [[nodiscard]] bool is_loop() const { return round != 0; }
+  [[nodiscard]] bool is_loop() const { return loop != nullptr; }
   bool operator==(const Frame& other) const { return site == other.site && round == other.round; }
 };
 
@@ -72,6 +73,7 @@ struct Running {
   const Kernel::Parameter* parameters = nullptr;
   std::vector<ArgumentWord> arguments;
   std::vector<const char*> view_names;  // Of the kernel's extern arrays.
+  bool only_barriers = false;
   unsigned thread_count = 0;
   unsigned lanes_held = 0;  // At the end of a loop, until the rest of their wavefront leaves it.
   bool any_signalled = false, barrier_failed = false, earlier_blocks_missing = false;

@@ -15,10 +15,12 @@ namespace checker {
 using Serial = std::uint32_t;
 
 struct Touch {
+  std::uint32_t view : 4, fenced : 1, clock : 27;  // The clock ticks whenever threads synchronise.
   Serial serial;
-  std::uint32_t clock : 27, view : 4, fenced : 1;  // The clock ticks whenever threads synchronise.
-  std::uint32_t site : 20, thread : 10, how : 2;
+  std::uint32_t site : 20, how : 2, thread : 10;
 
+  // It grows with the serial, and then with the clock.
+  [[nodiscard]] std::uint64_t time() const { return value_at({address_of(this), 8}); }
   [[nodiscard]] Manner manner() const { return static_cast<Manner>(how); }
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <new>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -32,16 +33,13 @@ struct Line {
 
 class Sites {
  public:
-  static constexpr Site root = 0;
+  static constexpr Site root = 0, most = 1U << 20;
 
   std::string directory;  // Files in it are named without it.
 
   Site enter(Site caller, const Place* place, bool is_loop = false) {
-    Recent& recent = recent_[(address_of(place) / 8 + Address{caller} * 37) % recent_.size()];
-    if (recent.place != place || recent.caller != caller) {
-      recent = {place, caller, find(caller, place, is_loop)};
-    }
-    return recent.site;
+    return RARELY(place->last_caller != caller) ? enter_from_another(caller, place, is_loop)
+                                                : place->last_site;
   }
 
   [[nodiscard]] Site caller(Site site) const { return sites_[site].caller; }
@@ -82,7 +80,7 @@ class Sites {
   }
 
  private:
-  static constexpr Place nowhere{"??", 0, 0, 1};
+  static inline const Place nowhere{"??", 0, 0, 1};
 
   struct Step {
     Site caller;
@@ -94,6 +92,14 @@ class Sites {
     Site caller, site;
   };
 
+  [[gnu::noinline]] Site enter_from_another(Site caller, const Place* place, bool is_loop) {
+    Recent& recent = recent_[(address_of(place) / 8 + Address{caller} * 613) % recent_.size()];
+    if (recent.place != place || recent.caller != caller)
+      recent = {place, caller, find(caller, place, is_loop)};
+    place->last_caller = caller;
+    return place->last_site = recent.site;
+  }
+
   [[gnu::noinline]] Site find(Site caller, const Place* place, bool is_loop) {
     const auto [found, is_new] = known_.try_emplace({caller, place}, Site(sites_.size()));
     if (!is_new) return found->second;
@@ -101,6 +107,7 @@ class Sites {
     for (Site outer = caller; outer != root; outer = sites_[outer].caller) {
       if (sites_[outer].place == place) return found->second = outer;
     }
+    if (sites_.size() == most) throw std::bad_alloc();
     sites_.push_back({caller, place, is_loop});
     return found->second;
   }

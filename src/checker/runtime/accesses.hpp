@@ -14,7 +14,7 @@ inline Site site_of(const Place* place) {
 }
 
 inline void tick() {
-  if (++run().running.moment >= run().alarm) on_alarm();
+  if (RARELY(++run().running.moment >= run().alarm)) on_alarm();
 }
 
 // For a pointer that comes from the host, or from an integer. One that lies beside an object may
@@ -27,18 +27,28 @@ inline Tag object_at(Address address) {
   return region->shared() ? kernelcheck_block_stamp + region->tag : region->tag;
 }
 
-inline bool is_aligned(const Access& access) {
-  return (access.address & (access.alignment - 1)) == 0;
+// What a pointer leads to. It is neither a region nor a local if the pointer is trusted.
+struct Target {
+  Region* region;
+  Local* local;
+  unsigned view;
+};
+
+inline Access access_to(Target target, Site site, const Place& place, Span span, Form form) {
+  return {form,        site,    span.start,   span.bytes, target.region,
+          target.view, nullptr, target.local, place.type, place.alignment};
 }
 
 // For all that is unusual. It returns only if the access may happen.
-[[gnu::noinline]] inline Access resolve_slowly(Access access, Tag tag) {
+[[gnu::noinline]] inline Target resolve_slowly(Site site, const Place& place, Span span,
+                                               Action action, Tag tag) {
+  Access access = access_to({}, site, place, span, {action});
   Context& context = run().context;
   Bounds& bounds = the<Bounds>();
   const bool explained = tag >= tags::origin && the<Unset>().use(tag, access.site, Effect::address);
   const Part* const part = tags::class_of(tag) == tags::part ? context.objects.part(tag) : nullptr;
   if (part != nullptr) tag = part->whole;
-  if (tag == tags::trusted) return access;
+  if (tag == tags::trusted) return {};
   if (tag < tags::trusted || tag >= tags::origin || tags::class_of(tag) == tags::part) {
     tag = object_at(access.address);
   }
@@ -64,31 +74,29 @@ inline bool is_aligned(const Access& access) {
   }
   if (part != nullptr && !part->span.holds(access.address, access.bytes))
     bounds.beyond_part(access, *part);
-  if (!is_aligned(access)) bounds.misaligned_access(access);
+  if (span.start % place.alignment != 0) bounds.misaligned_access(access);
   if (object != nullptr && access.alignment > object->alignment)
     bounds.aligned_by_chance(access, object->alignment);
-  return access;
+  return {access.region, access.local, access.view};
 }
 
-// It has a region or a local, unless its pointer is trusted.
 [[gnu::always_inline]] inline Access resolve(Site site, const Place& place, const void* pointer,
                                              std::size_t bytes, Form form, Tag tag) {
-  Access access{form, site, address_of(pointer), bytes, nullptr};
-  access.type = place.type;
-  access.alignment = place.alignment;
   tick();
+  const Span span{address_of(pointer), bytes};
+  Target target{};
+  bool fits = false;
   if (const Object* const object = run().context.objects.find(tag, kernelcheck_block_stamp)) {
-    access.region = object->region;
-    access.view = object->view;
-    if (is_usable(access) && is_aligned(access) && access.alignment <= object->alignment)
-      return access;
+    target = {object->region, nullptr, object->view};
+    fits = object->region->usable.holds(span.start, bytes) && place.alignment <= object->alignment;
   } else if (tags::class_of(tag) == tags::local) {
-    Local* const local = access.local = run().running.thread->locals.find(tag);
-    if (local != nullptr && local->alive && local->span.holds(access.address, bytes) &&
-        is_aligned(access))
-      return access;
+    target.local = run().running.thread->locals.find(tag);
+    fits = target.local != nullptr && target.local->alive &&
+           target.local->span.holds(span.start, bytes);
   }
-  return resolve_slowly(access, tag);
+  if (RARELY(!fits || (span.start & (place.alignment - 1)) != 0))
+    target = resolve_slowly(site, place, span, form.action, tag);
+  return access_to(target, site, place, span, form);
 }
 
 // What it stores goes unrecorded, so nothing there can be called unwritten again.
@@ -108,7 +116,7 @@ inline bool is_aligned(const Access& access) {
     run().running.any_signalled = true;
     if (access.is_volatile_load()) hip_cpu::polled(pointer_to(access.address));
   }
-  if (run().skim != Skim::nothing && is_skimmed(access)) return;
+  if (RARELY(run().skim != Skim::nothing && is_skimmed(access))) return;
   thread.last_access = access.site;
   tell_all([&](auto& analysis) __attribute__((always_inline)) { analysis.access(access); });
 }

@@ -58,6 +58,15 @@ Marks marks_of_mask() {
 }  // namespace
 }  // namespace checker
 
+namespace hip_cpu {
+
+[[gnu::flatten]] void __synchronise_block() {
+  if (checker::mode == checker::Mode::kernel) checker::kernelcheck_arguments[0] = {};
+  running_block().barrier(false);
+}
+
+}  // namespace hip_cpu
+
 namespace hip_cpu::observer {
 
 using namespace checker;

@@ -36,6 +36,23 @@ inline std::size_t index_of_loop(const std::vector<Frame>& frames, unsigned dept
   --running.lanes_held;
 }
 
+[[gnu::noinline]] inline void begin_round(const Place* loop, std::uint32_t depth,
+                                          std::uint64_t registers) {
+  const Busy busy;
+  Running& running = run().running;
+  std::vector<Frame>& frames = running.thread->frames;
+  if (frames.back().loop != loop) {
+    frames.erase(frames.begin() + index_of_loop(frames, depth), frames.end());
+    const Site site = run().context.sites.enter(frames.back().site, loop, true);
+    frames.emplace_back() = {site, 0, loop, 0, running.moment};
+  }
+  ++frames.back().round;
+  running.site = frames.back().site;
+  tick();
+  if (running.thread->signalled)
+    tell_all([&](auto& analysis) { analysis.round_begins(registers); });
+}
+
 extern "C" {
 
 void kernelcheck_call(const Place* place) {
@@ -45,7 +62,9 @@ void kernelcheck_call(const Place* place) {
   if (address_of(__builtin_frame_address(0)) < run().running.stack.start + stack_kept_for_reports) {
     report_crash(site, stack_overflow);
   }
-  thread.frames.push_back({site, std::uint32_t(thread.locals.all().size())});
+  Frame& frame = thread.frames.emplace_back();
+  frame.site = site;
+  frame.locals = std::uint32_t(thread.locals.all().size());
 }
 
 void kernelcheck_return() {
@@ -56,19 +75,15 @@ void kernelcheck_return() {
 }
 
 void kernelcheck_round(const Place* loop, std::uint32_t depth, std::uint64_t registers) {
-  const Busy busy;
   Running& running = run().running;
-  std::vector<Frame>& frames = running.thread->frames;
-  Sites& sites = run().context.sites;
-  if (!frames.back().is_loop() || &sites.place(frames.back().site) != loop) {
-    frames.erase(frames.begin() + index_of_loop(frames, depth), frames.end());
-    frames.push_back({sites.enter(frames.back().site, loop, true), 0, 0, running.moment});
+  Frame& frame = running.thread->frames.back();
+  if (RARELY(frame.loop != loop || running.thread->signalled ||
+             running.moment + 1 >= run().alarm)) {
+    return begin_round(loop, depth, registers);
   }
-  ++frames.back().round;
-  running.site = frames.back().site;
-  tick();
-  if (running.thread->signalled)
-    tell_all([&](auto& analysis) { analysis.round_begins(registers); });
+  ++frame.round;
+  ++running.moment;
+  running.site = frame.site;
 }
 
 void kernelcheck_loop_ends(std::uint32_t depth) {

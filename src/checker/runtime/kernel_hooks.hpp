@@ -18,16 +18,38 @@ struct Busy {
   ~Busy() { mode = Mode::kernel; }
 };
 
-// Nearly all accesses are plain, and a copy of the analyses for those drops the tests for others.
-template <Action action>
-[[gnu::always_inline]] inline Access watch_scalar(const Place* place, const void* at, Tag object) {
-  if (place->is_volatile != 0) {
-    return watch(site_of(place), *place, at, place->bytes, {action, Manner::is_volatile}, object);
-  }
-  Access access = resolve(site_of(place), *place, at, place->bytes, {action}, object);
-  static_cast<Form&>(access) = {action};
+inline bool is_usual(const Place& place) {
+  return place.bytes == 4 && place.is_volatile == 0;
+}
+template <bool is_usual>
+Manner manner_of(const Place& place) {
+  return !is_usual && place.is_volatile != 0 ? Manner::is_volatile : Manner::plain;
+}
+
+// Most accesses are plain and of four bytes. A copy of the analyses for those drops many tests.
+template <bool is_usual>
+[[gnu::noinline]] Marks load(const Place* place, const void* at, Tag object) {
+  const Busy busy;
+  const Access access = resolve(site_of(place), *place, at, is_usual ? 4 : place->bytes,
+                                {Action::load, manner_of<is_usual>(*place)}, object);
   tell_of(access);
-  return access;
+  Marks marks = the<Unset>().load(access);
+  if (!is_usual && place->type == ValueType::pointer && marks.tag == tags::none)
+    marks.tag = object_at(value_at(access.span()));
+  return marks;
+}
+
+template <bool is_usual>
+[[gnu::noinline]] void store(const Place* place, void* at, Tag object, std::uint64_t unset, Tag tag,
+                             std::uint64_t bits) {
+  const Busy busy;
+  const Access access = resolve(site_of(place), *place, at, is_usual ? 4 : place->bytes,
+                                {Action::store, manner_of<is_usual>(*place)}, object);
+  tell_of(access);
+  // Global memory is spared a tag that the address would give anyway.
+  const bool needless = !is_usual && tag != tags::none && tag < tags::shared &&
+                        access.local == nullptr && tag == object_at(bits);
+  the<Unset>().store(access, {unset, needless ? tags::none : tag}, bits);
 }
 
 [[noreturn, gnu::cold]] inline void crash_here(const std::string& what) {
@@ -41,24 +63,13 @@ extern "C" {
 Marks kernelcheck_arguments[most_argument_words], kernelcheck_result[most_result_words];
 Tag kernelcheck_block_stamp;
 
-[[gnu::flatten]] Marks kernelcheck_load(const Place* place, const void* at, Tag object) {
-  const Busy busy;
-  const Access access = watch_scalar<Action::load>(place, at, object);
-  Marks marks = the<Unset>().load(access);
-  if (place->type == ValueType::pointer && marks.tag == tags::none) {
-    marks.tag = object_at(value_at(access.span()));
-  }
-  return marks;
+Marks kernelcheck_load(const Place* place, const void* at, Tag object) {
+  return is_usual(*place) ? load<true>(place, at, object) : load<false>(place, at, object);
 }
 
-[[gnu::flatten]] void kernelcheck_store(const Place* place, void* at, Tag object,
-                                        std::uint64_t unset, Tag tag, std::uint64_t bits) {
-  const Busy busy;
-  const Access access = watch_scalar<Action::store>(place, at, object);
-  // Global memory is spared a tag that the address would give anyway.
-  const bool needless =
-      tag != tags::none && tag < tags::shared && access.local == nullptr && tag == object_at(bits);
-  the<Unset>().store(access, {unset, needless ? tags::none : tag}, bits);
+void kernelcheck_store(const Place* place, void* at, Tag object, std::uint64_t unset, Tag tag,
+                       std::uint64_t bits) {
+  (is_usual(*place) ? store<true> : store<false>)(place, at, object, unset, tag, bits);
 }
 
 void kernelcheck_copy(const Place* writes, void* to, Tag to_object, const Place* reads,

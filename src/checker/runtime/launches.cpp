@@ -82,6 +82,7 @@ void begin_launch(const hip_cpu::Launch& launch) {
   running.kernel = call.kernel.name;
   running.thread_count = static_cast<unsigned>(count_of(launch.block));
   running.block = 0;
+  running.only_barriers = call.kernel.only_barriers != 0;
   running.barrier_failed = false;
   running.view_names.clear();
   for (std::size_t i = 0; i < call.kernel.extern_array_count; ++i) {

@@ -57,7 +57,7 @@ TEST(AnalysisOfRaces, APollComesBackAndARaceMovesOn) {
   for (const bool polls : {true, false}) {
     Events<Races> e;
     e.as(0).touch(1, e.global, atomic);
-    e.as(40).running.thread->frames.push_back({e.site(2), 0, 1});
+    e.as(40).running.thread->frames.push_back(e.loop_at(2));
     int rounds = 0;
     while (e.touch(3, e.global, volatile_load) == 0 || (!polls && rounds < 100)) ++rounds;
     EXPECT_GT(rounds, 0);
@@ -139,7 +139,7 @@ TEST(AnalysisOfOverlaps, AnUnreadValueIsLostToAnotherType) {
 TEST(AnalysisOfBarriers, AllMustComeInTheSameRound) {
   Events<Barriers> e(1, 2);
   for (const unsigned thread : {0U, 1U}) {
-    e.running.threads[thread].frames.push_back({e.site(1), 0, 1});
+    e.running.threads[thread].frames.push_back(e.loop_at(1));
   }
   e.barrier();
   ++e.running.threads[1].frames.back().round;
@@ -171,7 +171,7 @@ TEST(AnalysisOfAsyncCopies, OnlyAWaitCompletesACommittedCopy) {
 
 TEST(AnalysisOfWaiting, OnlyAThreadThatStaysTheSameIsStuck) {
   Events<Waiting> e(1, 1);
-  e.running.thread->frames.push_back({e.site(1), 0, 1});
+  e.running.thread->frames.push_back(e.loop_at(1));
   const auto spin = [&](int step) {
     for (int round = 0; round < 100000; ++round) {
       e.analysis.round_begins(round * step);

@@ -88,6 +88,8 @@ class Events {
     return context.sites.enter(Sites::root, &(places_[line] = {"k.cu", number, number}));
   }
 
+  Frame loop_at(int line) { return {site(line), 0, &places_[line], 1}; }
+
  private:
   Region& add(Region::Kind kind, std::size_t number) {
     return context.regions.add({kind, {address_of(memory_[number].data()), 256}, "a region"}, {});

@@ -11,6 +11,14 @@
 
 #include <kernelcheck/tally.hpp>
 
+// The commonest call of all goes straight to the runtime.
+namespace hip_cpu {
+__host__ __device__ void __synchronise_block();
+}
+using hip_cpu::__synchronise_block;
+#undef __syncthreads
+#define __syncthreads __synchronise_block
+
 // Clang turns <<<...>>> into calls of these.
 extern "C" {
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t bytes = 0,
