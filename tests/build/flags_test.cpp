@@ -37,6 +37,68 @@ TEST_F(CompilerFlags, ListsResponseFilesAndHostFlagsReachThePreprocessor) {
   EXPECT_EQ(expanded("A B __cplusplus", "'@outer flags'"), "\"x y\" $(b) 202002L\n");
 }
 
+TEST_F(CompilerFlags, NvccsMacrosFollowItsFlags) {
+  EXPECT_EQ(expanded("A B C", R"(-DA=2,B '-DC=3\,D')"), "2 1 3,D\n");
+  EXPECT_EQ(expanded("A B", "-DA=int,B", "a.hip"), "int,B B\n");
+  const std::string text = "__CUDACC_RDC__ __CUDACC_DEBUG__ CUDA_API_PER_THREAD_DEFAULT_STREAM";
+  EXPECT_EQ(expanded(text, "-g -rdc=false --default-stream legacy"), text + "\n");
+  EXPECT_EQ(expanded(text, "-G -rdc=true --default-stream per-thread"), "1 1 1\n");
+  EXPECT_EQ(expanded("__CUDA_ARCH_LIST__", "-gencode arch=compute_86,code=sm_86 -arch=sm_75"),
+            "750,860\n");
+}
+
+TEST_F(CompilerFlags, CMayCallTheRuntimeAndTheVersionsAgree) {
+  write("c.c", R"(#include <cuda_runtime_api.h>
+    int first_of(const int* data) {
+      int value = 0;
+      return cudaMemcpy(&value, data, sizeof value, cudaMemcpyDeviceToHost) == cudaSuccess ? value : -1;
+    })");
+  write("a.cu", R"(#include <cuda.h>
+    #include <cuda_bf16.h>
+    #include <cuda_fp16.h>
+    extern "C" int first_of(const int* data);
+    __global__ void k(int* out) {
+    #ifdef __CUDA_ARCH__
+      *out = __CUDA_ARCH__ + __hisinf(CUDART_INF_FP16) + int(CUDART_ONE_BF16);
+    #endif
+    }
+    int main() {
+      int *out, version;
+      cudaMalloc(&out, 4);
+      k<<<1, 1>>>(out);
+      cudaRuntimeGetVersion(&version);
+      printf("%d %d %d\n", first_of(out), version == CUDART_VERSION, version == CUDA_VERSION);
+    })");
+  const Outcome outcome =
+      shell("kernelcheck --no-counts a.cu c.c -gencode arch=compute_75,code=sm_86");
+  EXPECT_EQ(outcome.out, "752 1 1\n") << outcome.err;
+}
+
+TEST_F(CompilerFlags, AmdsModelsGiveHipsValues) {
+  write("a.hip", R"(#include <hip/hip_fp16.h>
+    __global__ void k() {
+      printf("%d %g %g\n", half2(1, 2) != half2(1, 3), __powf(-2, 2), __fdividef(3e38F, 2e38F));
+    }
+    int main() { k<<<1, 1>>>(); })");
+  EXPECT_EQ(shell("kernelcheck --no-counts a.hip --arch gfx942").out, "1 4 1.5\n");
+}
+
+TEST_F(CompilerFlags, CMakeFindsWhatTheToolkitsHave) {
+  write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.24)
+    project(p LANGUAGES CUDA)
+    find_package(CUDA REQUIRED)
+    find_package(CUDAToolkit REQUIRED)
+    find_package(hipcub REQUIRED)
+    cuda_select_nvcc_arch_flags(flags 7.5 8.6+PTX)
+    if(TARGET CUDA::nvtx3 AND TARGET hip::hipcub AND EXISTS "${CUDAToolkit_BIN_DIR}/kernelcheck-cc")
+      message("${CMAKE_CUDA_ARCHITECTURES} ${flags}")
+    endif())");
+  EXPECT_EQ(shell("CUDAARCHS=80 cmake -B build "
+                  "\"-DCMAKE_TOOLCHAIN_FILE=$(kernelcheck --toolchain)\"")
+                .err,
+            "80 -gencode;arch=compute_75,code=sm_75;-gencode;arch=compute_86,code=sm_86\n");
+}
+
 TEST_F(CompilerFlags, TheArchitectureChoosesTheModel) {
   write("a.cu", R"(#include <cstdio>
     int main() { cudaDeviceProp gpu; cudaGetDeviceProperties(&gpu, 0); std::puts(gpu.gcnArchName); })");

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,12 +32,37 @@ struct Flags {
   std::string output, output_folder, standard = "c++17";
   std::string arch, rules, rules_file;  // `rules` is -MD or -MMD, if they are wanted.
   Words gpus, rules_targets;
+  std::set<int> architectures;  // What nvcc compiles for, which may be older than its GPUs.
+  Words nvcc_macros;            // Those that these flags make nvcc define.
   Words macros, searches, both_sides, host_only, libraries;
   bool debug = false, relaxed_constexpr = false, fuses = true, verbose = false;
 };
 
 inline void note(const std::string& text) {
   std::fprintf(stderr, "kernelcheck: note: %s\n", text.c_str());
+}
+
+// 90 for sm_90a, and 0 for one of AMD's.
+inline int number_of(const std::string& gpu) {
+  return StringRef(gpu).starts_with("sm_") ? std::atoi(gpu.c_str() + 3) : 0;
+}
+
+// nvcc takes -DA=1,B as two names. For other compilers the comma belongs to A's value, unless each
+// part has a value of its own.
+inline Words with_lists_split(const Words& macros, Language language) {
+  const std::string name = "[A-Za-z_][A-Za-z0-9_]*";
+  const std::string item = name + (language == Language::cuda ? R"((=[^,"\\]*)?)" : "=[^,]*");
+  const std::string list = "^-D(" + name + ",.*|(" + item + ",)+" + item + ")$";
+  Words all;
+  for (const std::string& macro : macros) {
+    if (!matches(list, macro)) {
+      all.push_back(llvm::join(llvm::split(macro, "\\,"), ","));
+      continue;
+    }
+    for (const StringRef one : llvm::split(StringRef(macro).drop_front(2), ','))
+      all.push_back("-D" + one.str());
+  }
+  return all;
 }
 
 class FlagReader {
@@ -118,9 +144,14 @@ class FlagReader {
         {"language=", [&] { choose_language(value); }},
         {"standard=", [&] { choose_standard(value); }},
         {"responses=", [&] { each([&](const std::string& file) { read_response_file(file); }); }},
-        {"gpu=", [&] { add_gpus(value); }},
+        {"gpu=", [&] { add_gpus(value, true); }},
+        {"code=", [&] { add_gpus(value, false); }},
         {"model=", [&] { flags.arch = value; }},
         {"debug", [&] { flags.debug = true; }},
+        {"device_debug",
+         [&] { flags.debug = true, flags.nvcc_macros.emplace_back("-D__CUDACC_DEBUG__"); }},
+        {"separate_object", [&] { make(Product::object), choose_separate("true"); }},
+        {"separate=", [&] { choose_separate(value); }},
         {"relaxed",
          [&] {
            flags.relaxed_constexpr = true,
@@ -130,7 +161,7 @@ class FlagReader {
         {"stream=", [&] { choose_default_stream(value); }},
         {"fusing=", [&] { flags.fuses = value != "false" && value != "off"; }},
         {"verbose", [&] { flags.verbose = true; }},
-        {"define=", [&] { define(value); }},
+        {"define=", [&] { flags.macros.push_back("-D" + value); }},
         {"undefine=",
          [&] { each([&](const std::string& name) { flags.macros.push_back("-U" + name); }); }},
         {"include=", [&] { each([&](const std::string& folder) { search("-I", folder); }); }},
@@ -211,19 +242,12 @@ class FlagReader {
       flags.standard = replaced(name, "(98|03|0x|11|1y|14)$", "17");
   }
 
-  static void choose_default_stream(const std::string& kind) {
-    if (kind == "per-thread")
-      note(
-          "a default stream for each thread is not modelled, so races that only it allows are not "
-          "found");
+  void choose_default_stream(const std::string& kind) {
+    if (kind == "per-thread") flags.macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
   }
 
-  // A comma may also belong to one macro's value, as in -DSIZES=1,2.
-  void define(const std::string& list) {
-    const bool several =
-        matches("^([A-Za-z0-9_]+,.*|([A-Za-z0-9_]+=[^,]*,)+[A-Za-z0-9_]+=[^,]*)$", list);
-    for (const std::string& one : several ? items_in(list) : Words{replaced(list, "\\\\,", ",")})
-      flags.macros.push_back("-D" + one);
+  void choose_separate(const std::string& answer) {
+    flags.nvcc_macros.emplace_back(answer == "true" ? "-D__CUDACC_RDC__" : "-U__CUDACC_RDC__");
   }
 
   static Words words_in(StringRef text, const std::string& name) {
@@ -275,7 +299,7 @@ class FlagReader {
   }
 
   // From any of: sm_80, arch=compute_80,code=[sm_80], gfx90a:xnack-. The others choose no GPU.
-  void add_gpus(const std::string& text) {
+  void add_gpus(const std::string& text, bool first_is_architecture) {
     if (text == "native" || text == "all" || text == "all-major") return;
     const std::size_t before = flags.gpus.size();
     llvm::SmallVector<StringRef> parts;
@@ -285,6 +309,7 @@ class FlagReader {
       flags.gpus.push_back(parts[2].empty() ? parts[1].str() : "sm" + parts[3].str());
     }
     if (flags.gpus.size() == before) throw Failure("no model of '" + text + "'");
+    if (first_is_architecture) flags.architectures.insert(number_of(flags.gpus[before]));
   }
 
   Workplace& workplace_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <string>
 
 #include <hip/detail/models.hpp>
@@ -13,7 +14,9 @@ namespace driver {
 
 class Gpu {
  public:
-  explicit Gpu(const Flags& flags) : asked_(flags.arch.empty() ? one_of(flags.gpus) : flags.arch) {
+  explicit Gpu(const Flags& flags)
+      : asked_(flags.arch.empty() ? one_of(flags.gpus) : flags.arch),
+        nvcc_macros_(flags.nvcc_macros) {
     const std::string name = !flags.arch.empty() ? asked_
                              : asked_.empty()    ? "sm_90"
                                                  : family_of(asked_);
@@ -29,6 +32,9 @@ class Gpu {
       note("there is no model of " + asked_ + ", so it takes the limits of " + model_->name +
            ", its nearest relative");
     }
+    if (flags.arch.empty() && !amd()) architectures_ = flags.architectures;
+    architectures_.erase(0);
+    if (architectures_.upper_bound(number()) == architectures_.begin()) architectures_ = {number()};
   }
 
   [[nodiscard]] bool amd() const { return model_->amd; }
@@ -50,20 +56,30 @@ class Gpu {
               "-U__NVPTX__",
               "-U__PTX__"};
     if (!amd() && language == Language::hip) all += {"-D__HIP_PLATFORM_NVIDIA__"};
+    if (!amd() || language == Language::cuda)
+      all += nvcc_macros_ + Words{"-D__CUDA_ARCH_LIST__=" + architecture_list()};
     if (!on_device) return all;
     all += {"-U__CUDA_ARCH__"};
     if (amd() || language == Language::hip) all += {"-D__HIP_DEVICE_COMPILE__"};
     if (amd())
       all += {"-D__AMDGCN__", "-D__AMDGPU__", std::string("-D__") + model_->name + "__",
               std::string("-D") + model_->family};
-    const std::string number =
-        amd() || asked_.empty() ? "90"
-                                : StringRef(asked_).drop_front(3).take_while(llvm::isDigit).str();
-    if (!amd() || language == Language::cuda) all += {"-D__CUDA_ARCH__=" + number + "0"};
+    if (amd() && language != Language::cuda) return all;
+    const int architecture = *std::prev(architectures_.upper_bound(number()));
+    all += {"-D__CUDA_ARCH__=" + std::to_string(architecture * 10)};
+    if (asked_ == "sm_90a") all += {"-D__CUDA_ARCH_FEAT_SM90_ALL"};
     return all;
   }
 
  private:
+  [[nodiscard]] int number() const { return amd() || asked_.empty() ? 90 : number_of(asked_); }
+
+  [[nodiscard]] std::string architecture_list() const {
+    Words numbers;
+    for (const int one : architectures_) numbers.push_back(std::to_string(one * 10));
+    return llvm::join(numbers, ",");
+  }
+
   // A run has one GPU. Of several it takes the one that was measured, or else the newest.
   static std::string one_of(const Words& gpus) {
     for (const char* const measured : {"sm_90", "sm_90a", "gfx942"}) {
@@ -88,6 +104,8 @@ class Gpu {
   }
 
   std::string asked_;
+  Words nvcc_macros_;
+  std::set<int> architectures_;
   const hip_cpu::Model* model_ = nullptr;
 };
 

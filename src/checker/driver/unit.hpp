@@ -32,6 +32,7 @@ class Unit {
         StringRef(read_file(source_.path)).starts_with("\177ELF")) {
       throw Failure("'" + source_.path + "' is a compiled program, not a source file");
     }
+    flags_.macros = with_lists_split(flags.macros, source_.language);
   }
 
   // hipcc would take any C++ file as HIP, and nvcc none. With `may_be_plain`, it is HIP if it has
@@ -152,7 +153,7 @@ class Unit {
   }
 
   Workplace& workplace_;
-  const Flags& flags_;
+  Flags flags_;
   const Gpu& gpu_;
   Source source_;
   std::string stem_, log_;

@@ -1,6 +1,10 @@
 // CUDA's spelling of the cpu platform.
 #pragma once
 
+#ifndef __cplusplus
+#include "cuda_runtime_api.h"
+#else
+
 #define HIP_CPU_AS_CUDA
 #include <hip/hip_runtime.h>
 
@@ -25,6 +29,15 @@
 #define cudaSharedmemCarveoutDefault (-1)
 #define cudaSharedmemCarveoutMaxL1 0
 #define cudaSharedmemCarveoutMaxShared 100
+
+#undef cudaRuntimeGetVersion
+#undef cudaDriverGetVersion
+inline hipError_t cudaRuntimeGetVersion(int* version) {
+  return hip_cpu::answer(version, CUDART_VERSION);
+}
+inline hipError_t cudaDriverGetVersion(int* version) {
+  return cudaRuntimeGetVersion(version);
+}
 
 inline const char* cudaGetErrorName(hipError_t error) {
   thread_local std::map<hipError_t, std::string> names{
@@ -84,3 +97,5 @@ hipError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* launch, void (*kernel)(P
                            launch->dynamicSmemBytes, launch->stream);
   }(std::forward<Arguments>(arguments)...);
 }
+
+#endif

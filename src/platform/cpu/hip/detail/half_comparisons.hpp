@@ -5,6 +5,7 @@
 #include <math.h>  // NOLINT(modernize-deprecated-headers): kernels use the global overloads.
 
 #include <hip/detail/math_fallback.hpp>
+#include <hip/detail/math_vendor.hpp>
 
 namespace hip_cpu {
 
@@ -56,7 +57,11 @@ struct PairComparisons {
   friend Pair __hisnan2(Pair a) { return {__hisnan(a.x), __hisnan(a.y)}; }
   friend Pair __hisinf2(Pair a) { return {__hisinf(a.x) != 0, __hisinf(a.y) != 0}; }
   HIP_CPU_PAIR_COMPARISON(==, eq)
-  HIP_CPU_PAIR_COMPARISON(!=, ne)
+  HIP_CPU_FALLBACK friend bool operator!=(Pair a, Pair b) {
+    return as_amd ? a.x != b.x || a.y != b.y : a.x != b.x && a.y != b.y;
+  }
+  HIP_CPU_ANSWERS(ne)
+  HIP_CPU_ANSWERS(neu)
   HIP_CPU_PAIR_COMPARISON(<, lt)
   HIP_CPU_PAIR_COMPARISON(<=, le)
   HIP_CPU_PAIR_COMPARISON(>, gt)

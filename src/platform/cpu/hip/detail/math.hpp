@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <hip/detail/math_fallback.hpp>
+#include <hip/detail/math_vendor.hpp>
 #include <hip/detail/observer.hpp>
 
 // clang-format off
@@ -154,14 +155,15 @@ extern "C" inline void __sincosf(float x, float* sine, float* cosine) noexcept {
   sincos(x, sine, cosine);
 }
 
-// A GPU goes through the logarithm, so a negative base gives NaN.
+// NVIDIA goes through the logarithm, so a negative base gives NaN.
 extern "C" inline float __powf(float x, float y) noexcept {
+  if (hip_cpu::as_amd) return powf(x, y);
   return static_cast<float>(exp2(double{y} * log2(double{x})));
 }
 
-// A GPU multiplies by the reciprocal, which it takes as zero beyond 2^126.
+// NVIDIA multiplies by the reciprocal, which it takes as zero beyond 2^126.
 HIP_CPU_FALLBACK float __fdividef(float x, float y) {
-  return fabsf(y) > 0x1p126F ? x * copysignf(0, y) : x / y;
+  return !hip_cpu::as_amd && fabsf(y) > 0x1p126F ? x * copysignf(0, y) : x / y;
 }
 
 HIP_CPU_FALLBACK float fdividef(float x, float y) {
