@@ -10,6 +10,7 @@
 #include "host_and_device.hpp"
 #include "overlaps.hpp"
 #include "races.hpp"
+#include "recorder.hpp"
 #include "stream_races.hpp"
 #include "traffic.hpp"
 #include "unset.hpp"
@@ -35,9 +36,10 @@ class AnalysisList : Each... {
 };
 
 // Traffic may let other threads run before an access, so it precedes those that record one. A
-// barrier or race that is at fault comes before the unset values that it would explain.
+// barrier or race that is at fault comes before the unset values that it would explain. The
+// recorder comes last, to see the findings that an event has led to.
 using Analyses =
     AnalysisList<Effects, Bounds, HostAndDevice, Traffic, Barriers, WarpCalls, AsyncCopies, Races,
-                 StreamRaces, Aliasing, Overlaps, Unset, Waiting, Arithmetic>;
+                 StreamRaces, Aliasing, Overlaps, Unset, Waiting, Arithmetic, Recorder>;
 
 }  // namespace checker

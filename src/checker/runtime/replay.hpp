@@ -7,8 +7,6 @@
 
 namespace checker {
 
-inline std::string replay_page(const Outcome& /*outcome*/) {
-  return "";
-}
+std::string replay_page(const Outcome& outcome);
 
 }  // namespace checker

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "scenes.hpp"
 #include "support/costs.hpp"
 #include "support/device_buffer.hpp"
 #include "support/shape.hpp"
@@ -34,6 +35,7 @@ class Array {
         shape_{static_cast<size_t>(rows), static_cast<size_t>(cols)},
         device_((name_next_allocation(name), shape_.elements())) {
     fill_with_nans(device(), bytes());
+    scenes.add_matrix(device(), rows, cols);
   }
 
   // Makes it an input, of random values moved up or down by `shift`. With one choice, an array of
@@ -83,7 +85,10 @@ class Array {
     const std::vector<T> got = fetch();
     const size_t first = first_wrong(got, 0);
     size_t wrong = 0;
-    for (size_t i = first; i < got.size(); i = first_wrong(got, i + 1)) ++wrong;
+    for (size_t i = first; i < got.size(); i = first_wrong(got, i + 1)) {
+      Scenes::mark_wrong(device() + i, expected_[i]);
+      ++wrong;
+    }
     const size_t top = first / shape_.cols / rows_shown * rows_shown;
     const size_t left = first % shape_.cols / cols_shown * cols_shown;
     const int width = static_cast<int>(std::min(cols_shown, shape_.cols - left)) * 10;

@@ -13,6 +13,7 @@
 #include "array.hpp"
 #include "budget.hpp"
 #include "own_work.hpp"
+#include "scenes.hpp"
 #include "support/costs.hpp"
 #include "verdict.hpp"
 
@@ -40,6 +41,8 @@ inline int lanes_in_a_warp() {
   std::vsnprintf(current_input, sizeof current_input, format, values);
   va_end(values);
   std::printf("\ninput     %s\n", current_input);
+  scenes.end(first_breach[0] != '\0');
+  scenes.begin(current_input);
 }
 
 // Returns only if the launches are sound and every array ends as expected.
@@ -89,6 +92,7 @@ int main() try {
   if (getentropy(&seed, sizeof seed) != 0) not_yet("the judge got no random seed.");
   srand48(seed);
   try_small_inputs();
+  scenes.end(first_breach[0] != '\0');
   if (first_breach[0] != '\0') {
     std::printf("%s", first_breach);
     not_yet("every result is right, but the budget is not met.");

@@ -40,4 +40,15 @@ void name_next_allocation(const char* name);
 // Makes this the only part of its device allocation that kernels may touch, until called again.
 void narrow_allocation(const void* start, std::size_t bytes);
 
+// The rest is for --replay. A program that tries several inputs makes each a scene. The page shows
+// the scene that never ended, or else the first of those with the most merit.
+void begin_scene(const char* title);
+void end_scene(std::size_t merit);
+
+// Gives an allocation a shape, such as "float[5][4]".
+void describe_allocation(const void* start, const char* type);
+
+// `element` is in device memory, and should by now hold the `bytes` at `expected`.
+void mark_wrong(const void* element, const void* expected, std::size_t bytes);
+
 }  // namespace kernelcheck
