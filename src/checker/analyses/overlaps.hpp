@@ -23,7 +23,7 @@ class Overlaps : public Analysis {
     if (access.region->kind != Region::Kind::dynamic_shared) return;
     Type* const unread = &unread_[access.offset()];
     const Type type = type_of(access);
-    if (type == no_type || !losses_.empty()) return follow(access, type);
+    if (type == no_type || is_struct(type) || !losses_.empty()) return follow(access, type);
     const std::uint64_t same = type * 0x0101'0101'0101'0101ULL & bits_of(access.bytes);
     const std::uint64_t before = value_at({address_of(unread), access.bytes});
     if (access.action == Action::store && before != 0 && before != same)
@@ -34,16 +34,26 @@ class Overlaps : public Analysis {
 
  private:
   using Type = std::uint8_t;
-  static constexpr Type no_type = 0;
+  // A type is twice its bytes, plus one for a real number. A struct's members may be of either
+  // kind.
+  static constexpr Type no_type = 0, in_struct = 0x80;
 
   struct Loss {
-    Type type = no_type;
+    Type type = no_type, replaced_by = no_type;
     unsigned view = 0;
     Site site = Sites::root;
+
+    [[nodiscard]] bool was_of(Type wanted) const {
+      return type == wanted || (type == (wanted / 2 * 2 | in_struct) && wanted != replaced_by);
+    }
   };
+
+  static bool is_struct(Type type) { return (type & in_struct) != 0; }
 
   // Atomics and wide copies often stand in for another type on purpose, so they have none.
   static Type type_of(const Access& access) {
+    if (access.is_range && access.alignment > 1 && access.alignment <= 8)
+      return Type(access.alignment * 2 | in_struct);
     if (access.is_atomic() || (access.type == ValueType::untyped && access.bytes > 4))
       return no_type;
     return Type(access.bytes * 2 + (access.type == ValueType::real ? 1 : 0));
@@ -57,17 +67,18 @@ class Overlaps : public Analysis {
 
   [[gnu::noinline]] void follow(Access access, Type type) {
     const std::size_t first = access.offset(), end = first + access.bytes;
-    if (access.action == Action::load && type != no_type) judge(access, type);
+    if (access.action == Action::load && type != no_type && !is_struct(type)) judge(access, type);
     for (std::size_t at = first; at < end; ++at) {
       const bool stores = access.action == Action::store && type != no_type;
       const Type old = std::exchange(unread_[at], stores ? type : no_type);
-      if (stores && old != no_type && old != type) {
-        const std::size_t bytes = old / 2;
+      const bool replaces = stores && !is_struct(type);
+      if (replaces && old != no_type && old != type) {
+        const std::size_t bytes = old % in_struct / 2;
         if (is_cleared({access.region->span.start + at / bytes * bytes, bytes})) continue;
         losses_.resize(unread_.size());
-        losses_[at] = {old, access.view, access.site};
+        losses_[at] = {old, type, access.view, access.site};
       } else if (!losses_.empty() && access.action != Action::load &&
-                 (!stores || type == losses_[at].type)) {
+                 (!replaces || losses_[at].was_of(type))) {
         losses_[at] = {};
       }
     }
@@ -77,7 +88,7 @@ class Overlaps : public Analysis {
   void judge(const Access& access, Type type) {
     const Loss* const losses = &losses_[access.offset()];
     const auto lost = [&](const Loss& loss) {
-      return loss.type == type && loss.view == access.view;
+      return loss.was_of(type) && loss.view == access.view;
     };
     if (!std::all_of(losses, losses + access.bytes, lost)) return;
     if (std::exchange(reported_, access.site) == access.site) return;

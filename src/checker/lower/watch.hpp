@@ -172,7 +172,9 @@ class Watch : WatchedMemory {
       case Instruction::Freeze:
         return {builder.CreateBitCast(operand(0).unset, bits_for(type)), operand(0).tag};
       case Instruction::IntToPtr:
-        return wholly(type, greater(only_origin(operand(0).tag), looked_up(&instruction)));
+        builder.SetInsertPoint(instruction.getNextNode());
+        return wholly(type, greater(only_origin(operand(0).tag),
+                                    CALL_HOOK(builder, from_integer, &instruction)));
       case Instruction::ExtractElement:
         require_set(instruction.getOperand(1), instruction, checker::Effect::address);
         return partly(builder.CreateExtractElement(operand(0).unset, instruction.getOperand(1)),

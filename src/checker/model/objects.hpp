@@ -25,6 +25,7 @@ struct Part {
   const char* type;
   Site indexed;  // Where its index left it, if it did.
   long long index;
+  bool from_integer = false;  // Then the program may have aligned the pointer itself.
 };
 
 class Objects {

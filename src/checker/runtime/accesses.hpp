@@ -49,9 +49,9 @@ inline Access access_to(Target target, Site site, const Place& place, Span span,
   const Part* const part = tags::class_of(tag) == tags::part ? context.objects.part(tag) : nullptr;
   if (part != nullptr) tag = part->whole;
   if (tag == tags::trusted) return {};
-  if (tag < tags::trusted || tag >= tags::origin || tags::class_of(tag) == tags::part) {
-    tag = object_at(access.address);
-  }
+  const bool is_looked_up =
+      tag < tags::trusted || tag >= tags::origin || tags::class_of(tag) == tags::part;
+  if (is_looked_up) tag = object_at(access.address);
   const Object* const object = context.objects.find(tag, kernelcheck_block_stamp);
   access.region = object != nullptr ? object->region : nullptr;
   access.local =
@@ -75,7 +75,8 @@ inline Access access_to(Target target, Site site, const Place& place, Span span,
   if (part != nullptr && !part->span.holds(access.address, access.bytes))
     bounds.beyond_part(access, *part);
   if (span.start % place.alignment != 0) bounds.misaligned_access(access);
-  if (object != nullptr && access.alignment > object->alignment)
+  const bool may_be_realigned = is_looked_up || (part != nullptr && part->from_integer);
+  if (object != nullptr && access.alignment > object->alignment && !may_be_realigned)
     bounds.aligned_by_chance(access, object->alignment);
   return {access.region, access.local, access.view};
 }

@@ -3,6 +3,7 @@
 
 #include <hip/core/heap.hpp>
 #include <hip/core/queue.hpp>
+#include <hip/core/special.hpp>
 #include <hip/core/transfer.hpp>
 
 #include "run.hpp"

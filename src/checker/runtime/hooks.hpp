@@ -39,6 +39,7 @@ void kernelcheck_fence(std::uint32_t acquires, std::uint32_t releases);
 
 // Watched code, for the tags of its pointers.
 Tag kernelcheck_object_at(const void* address);
+Tag kernelcheck_from_integer(const void* address);
 Tag kernelcheck_part(const Place* place, Tag whole, const void* element, long long index,
                      std::size_t extent, std::size_t element_bytes, const char* type);
 Tag kernelcheck_local(const LocalVariable* variable, void* start, std::size_t bytes);

@@ -109,6 +109,15 @@ Tag kernelcheck_object_at(const void* address) {
   return object_at(address_of(address));
 }
 
+Tag kernelcheck_from_integer(const void* address) {
+  constexpr std::size_t widest_access = 16;
+  Objects& objects = run().context.objects;
+  const Tag tag = object_at(address_of(address));
+  const Object* const object = objects.find(tag, kernelcheck_block_stamp);
+  if (object == nullptr || object->alignment >= widest_access) return tag;
+  return objects.add(Part{tags::none, tag, object->region->span, "", Sites::root, 0, true});
+}
+
 Tag kernelcheck_part(const Place* place, Tag whole, const void* element, long long index,
                      std::size_t extent, std::size_t element_bytes, const char* type) {
   if (whole >= tags::origin || whole == tags::trusted) return whole;
@@ -121,6 +130,7 @@ Tag kernelcheck_part(const Place* place, Tag whole, const void* element, long lo
           tags::class_of(whole) == tags::part ? objects.part(whole) : nullptr) {
     if (!outer->span.holds(array.start, array.bytes)) return whole;
     part.whole = outer->whole;
+    part.from_integer = outer->from_integer;
   }
   return objects.add(part);
 }

@@ -12,6 +12,10 @@ CASE(product_overflows, 1, 1, 0) {
   *data = area > 0 ? 1 : 0;
 }
 
+CASE(functions_that_only_a_gpu_has, 1, 1, 0) {
+  assert(rsqrtf(4.F + t) == 0.5F && norm3df(2.F + t, 3, 6) == 7);
+}
+
 CASE(least_is_negated, 1, 1, 0) {
   const int least = INT_MIN + (bad ? t : 1);
   // finds: signed overflow
@@ -110,9 +114,10 @@ CASE(member_of_a_result, 1, 1, 0) {
 CASE(struct_is_copied_as_words, 1, 1, 0) {
   const Cell cell = new_cell(!bad);
   Cell copy;
-  // finds: uninitialised read of a local variable
-  for (int k = 0; k < 2; ++k)
+  for (int k = 0; k < 2; ++k) {
+    // finds: uninitialised read of a local variable
     reinterpret_cast<int*>(&copy)[k] = reinterpret_cast<const int*>(&cell)[k];
+  }
   *data = copy.age + copy.id;
 }
 

@@ -149,6 +149,14 @@ CASE(alignment_that_nothing_promises, 1, 32, 0) {
   bad ? stage<1>(data, t) : stage<16>(data, t);
 }
 
+CASE(pointer_that_the_program_aligns, 1, 32, 0) {
+  __shared__ char raw[80];
+  const auto address = (reinterpret_cast<std::uintptr_t>(raw) + 15) / 16 * 16;
+  auto* const numbers = reinterpret_cast<float*>(address);  // NOLINT(performance-no-int-to-ptr)
+  // finds: shared access out of bounds
+  if (t < (bad ? 21 : 16)) numbers[t] = 1;
+}
+
 CASE(vector_on_a_padded_row, 1, 2, 0) {
   alignas(16) __shared__ float tile[2][5];
   // finds: misaligned access
@@ -166,6 +174,30 @@ CASE(carved_arrays_overlap, 1, 32, 256) {
   // finds: shared arrays overlap
   // says: overwritten here as another type
   data[t] = keys[t] + values[t];
+}
+
+CASE(carved_structs_overlap, 1, 32, 512) {
+  HIP_DYNAMIC_SHARED(char, bytes)
+  auto* const points = reinterpret_cast<float3*>(bytes);
+  auto* const flags = reinterpret_cast<int*>(bytes + 32 * (bad ? 8 : sizeof(float3)));
+  points[t] = make_float3(1, 2, 3);
+  __syncthreads();
+  flags[t] = 9;
+  __syncthreads();
+  // finds: shared arrays overlap
+  data[t] = points[t].x + points[t].y + points[t].z + flags[t];
+}
+
+CASE(members_and_whole_structs_replace_each_other, 1, 32, 256) {
+  struct Pair {
+    int key;
+    float value;
+  };
+  HIP_DYNAMIC_SHARED(Pair, pairs)
+  pairs[t].value = 1;
+  pairs[t] = Pair{2, 3};
+  pairs[t].key = 4;
+  assert(pairs[t].key + pairs[t].value == 7);
 }
 
 CASE(one_allocation_in_several_types, 1, 32, 128) {

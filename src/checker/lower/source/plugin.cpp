@@ -145,11 +145,13 @@ class Reader : public ASTConsumer, CommentHandler {
   void note_constexpr(const CallExpr& call) {
     const FunctionDecl* const callee = call.getDirectCallee();
     if (callee == nullptr || !callee->isConstexpr() || callee->isDefaulted() ||
-        callee->getBuiltinID() != 0 || is_written<CUDADeviceAttr>(*callee))
+        callee->getBuiltinID() != 0)
       return;
     const auto* const method = dyn_cast<CXXMethodDecl>(callee);
     if (method != nullptr && method->getParent()->isLambda()) return;
     const StringRef header = sources_.getFilename(sources_.getExpansionLoc(callee->getLocation()));
+    // Clang's wrappers give std::min and std::max a device side, which they lack under nvcc.
+    if (is_written<CUDADeviceAttr>(*callee) && !header.ends_with("cuda_wrappers/algorithm")) return;
     if (header.starts_with(arguments_.at(1)) ||
         (callee->getEnclosingNamespaceContext()->isStdNamespace() &&
          llvm::is_contained({"cmath", "std_abs.h", "initializer_list"},
