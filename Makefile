@@ -6,10 +6,12 @@ make lessons   verify every lesson, and time it on a GPU or count its costs with
 make exercise  judge the first unsolved exercise (no GPU needed)
 make watch     judge it whenever you save it, and go on to the next after a pass
 make hint      give a hint for it
+make list      list the exercises, and which are solved
 make time      time exercise N on a GPU, whether or not it passes
-make grade     judge every file in DIR as exercise N, and print CSV
+make grade     print CSV marks for each student in DIR, or with N for each file
 make check     run the sample under the checker (no GPU needed)
 make bench     time the library beside a copy (needs a GPU)
+make book      build the docs as a web site
 make setup     install what the checker, the course and the tests need
 make test      build and run the tests
 make clean     remove what make built; your exercises stay
@@ -17,10 +19,11 @@ make clean     remove what make built; your exercises stay
 ARGS=...                 arguments for the program that runs; try ARGS=--help
 N=3                      the exercise to judge, hint at, time or grade
 FILE=program.cpp         the program to check, or with N another answer to judge
-DIR=submissions          the folder to grade
+DIR=class                the folder to grade; docs/teaching.md has more for make grade
 QUICK=1                  make check takes short cuts, for a program of full size
 BANKS=1                  make check also shows each thread's bank
 PICTURE=banks.svg        make check or make exercise also draws the costly accesses
+REPLAY=run.html          make check also writes a page that plays the run
 PLATFORM=amd|nvidia|cpu  default: by the GPU that is present
 ARCH=gfx942|sm_90|...    the GPU to compile for, or for the checker to model
 endef
@@ -49,12 +52,9 @@ endif
 COMPILE := $(strip $(COMPILE) -std=c++17 $(CXXFLAGS))
 
 # These stay text: make does not expand them, and xargs splits ARGS without a shell.
-override FILE := $(value FILE)
-override ARGS := $(value ARGS)
-override DIR := $(value DIR)
-override N := $(value N)
-override PICTURE := $(value PICTURE)
-export FILE DIR ARGS N PICTURE HELP CHECKER_BUILD_DIR JUDGE_PROGRESS
+TEXTS := FILE ARGS DIR N PICTURE REPLAY STUDENT EXERCISES POINTS GRADESCOPE
+$(foreach text,$(TEXTS),$(eval override $(text) := $$(value $(text))))
+export $(TEXTS) HELP CHECKER_BUILD_DIR JUDGE_PROGRESS
 SPLIT_ARGS := xargs -a <(printf %s "$$ARGS")
 WITH_ARGS := $(SPLIT_ARGS) true 2>/dev/null || { echo "error: ARGS has an unmatched quote" >&2; exit 2; }; $(SPLIT_ARGS)
 
@@ -64,7 +64,7 @@ MODEL := $(if $(filter environment,$(origin ARCH)),$(filter sm_% gfx%,$(ARCH)),$
 export COURSE_FOLDERS := -idirafter src -idirafter src/support -idirafter src/mistakes
 KERNELCHECK := bash src/checker/driver/kernelcheck $(COURSE_FOLDERS) $(addprefix --arch ,$(MODEL))
 
-.PHONY: run first lessons exercise watch hint time grade check bench setup test clean help FORCE
+.PHONY: run first lessons exercise watch hint list time grade check bench book setup test clean help FORCE
 
 exe: src/main.cpp $(HEADERS) $(BUILD)/command
 	$(COMPILE) $< -o $@
@@ -99,7 +99,7 @@ lessons: $(BUILD)/lessons
 exercise watch hint time: export GPU_COMPILE := $(COMPILE)
 endif
 
-exercise watch hint time:
+exercise watch hint list time:
 	@exec bash src/exercises/judge/judge.sh $@
 
 grade:
@@ -108,7 +108,10 @@ grade:
 check:
 	@file=$${FILE:-src/main.cpp}; [[ $$file != [-@]* ]] || file=./$$file; \
 	$(WITH_ARGS) $(KERNELCHECK) $(if $(filter-out 0,$(BANKS)),--banks) $(if $(filter-out 0,$(QUICK)),--quick) \
-	  $${PICTURE:+"--picture=$$PICTURE"} "$$file" --
+	  $${PICTURE:+"--picture=$$PICTURE"} $${REPLAY:+"--replay=$$REPLAY"} "$$file" --
+
+book:
+	@bash docs/book/build.sh
 
 # Where make setup has used conda-forge, CMake is there too.
 setup test: PATH := $(PATH):$(or $(XDG_DATA_HOME),$(HOME)/.local/share)/kernelcheck/llvm/bin

@@ -62,9 +62,11 @@ TEST_F(Make, ArgumentsAndFileNamesStayText) {
   EXPECT_FALSE(contains(unmatched.out, "[3]"));
 }
 
-TEST_F(Make, CheckPassesOnBanksAndArch) {
+TEST_F(Make, CheckPassesOnItsOptions) {
   static_cast<void>(folder.write("src/checker/driver/kernelcheck", R"(shift 6; echo "[$*]")"));
-  EXPECT_EQ(make("check BANKS=0").out, "[src/main.cpp --]\n");
+  EXPECT_EQ(make("check BANKS=0 QUICK=0").out, "[src/main.cpp --]\n");
+  EXPECT_EQ(make("check QUICK=1 'REPLAY=a $(b).html'").out,
+            "[--quick --replay=a $(b).html src/main.cpp --]\n");
   EXPECT_EQ(make("check BANKS=1 ARCH=gfx942 FILE=-a ARGS=b").out,
             "[--arch gfx942 --banks ./-a -- b]\n");
   EXPECT_EQ(shell("ARCH=x86_64 make check").out, "[src/main.cpp --]\n");

@@ -21,7 +21,11 @@ TEST_P(Solution, Passes) {
   if (!on_gpu) platform = "PLATFORM=cpu";
   const Outcome outcome = judge(GetParam(), solution_of(GetParam()), platform);
   expect_passed(outcome);
-  EXPECT_EQ(contains(outcome.out, "of a device copy"), on_gpu);
+  EXPECT_EQ(contains(outcome.out, "\ntime  ") || contains(outcome.out, "gpu       not run"),
+            on_gpu);
+  if (GetParam() <= 24) {
+    EXPECT_FALSE(contains(outcome.out, "gpu       not run"));
+  }
 }
 
 TEST(Judge, ShowsTheSmallestWrongInputWithExpectedBesideGot) {
@@ -43,6 +47,19 @@ TEST(Judge, NamesAndDrawsTheLineThatBreaksABudget) {
   EXPECT_CONTAINS(outcome.out, "384 bank passes are allowed, and 6336 are made");
   const std::string line = run("grep -n '= tile' " + quote(solution_of(6)) + " | cut -d: -f1").out;
   EXPECT_CONTAINS(outcome.out, "my answer.cpp:" + lines_of(line).at(0) + ": this load");
+}
+
+TEST(Judge, ShowsTheCostsOfAPassBesideTheSolutions) {
+  const Outcome outcome = judge_edited(3, {"s/__syncthreads..;/& &/"});
+  expect_passed(outcome);
+  EXPECT_CONTAINS(outcome.out, R"(costs     for rows = 3, cols = 1024
+                                     yours  solution
+          global sectors               768       768
+          bank passes                  192       192
+          barriers                       6         3
+          shared bytes a block        4096      4096
+solution  src/exercises/solutions/03_reverse.cpp
+)");
 }
 
 TEST(Judge, SaysWhenAFileDoesNotCompile) {
@@ -68,15 +85,10 @@ class Learner : public Checkout {
  protected:
   Learner() {
     hide_gpus();
-    for (const char* compiler : {"nvcc", "hipcc"}) mock(compiler, "exit 0");
     // Whatever the owner of this checkout has made of them.
     for (const std::string& name : exercise_files()) {
       static_cast<void>(folder.write("src/exercises/" + name, "// TODO\n"));
     }
-  }
-
-  [[nodiscard]] Outcome judge_solution() const {
-    return make("exercise N=1 FILE=src/exercises/solutions/01_add.cpp");
   }
 };
 
@@ -87,6 +99,7 @@ TEST_F(Learner, MovesOnWhenAnExerciseIsSolved) {
   const Outcome first = make("exercise");
   expect_passed(first);
   EXPECT_CONTAINS(first.out, "] 1" + of_all + " solved\nNext: src/exercises/02_naive_transpose");
+  EXPECT_CONTAINS(make("list").out, "  1  solved       src/exercises/01_add.cpp\n");
 
   const Outcome second = make("exercise");
   expect_refused(second, "the judge calls launch()");
@@ -101,34 +114,47 @@ TEST_F(Learner, MovesOnWhenAnExerciseIsSolved) {
 }
 
 TEST_F(Learner, GetsTheSameVerdictWithNoBuildUntilAHeaderChanges) {
-  mock("nvcc", "echo >>builds");
+  mock("od", R"(echo >>runs; exec /usr/bin/od "$@")");  // Each run takes a password from it.
   static_cast<void>(folder.write("sign.hpp", "#define SIGN +\n"));
   static_cast<void>(folder.write(
       "mine.cpp", edited_solution(1, {R"(1i #include "sign.hpp")", R"(s/\] \+ b/] SIGN b/)"})));
-  expect_passed(make("exercise N=1 FILE=mine.cpp"));
-  expect_passed(make("exercise N=1 FILE=mine.cpp"));
-  EXPECT_EQ(read_file(folder.path / "builds"), "\n");
+  const Outcome first = make("exercise N=1 FILE=mine.cpp");
+  expect_passed(first);
+  ASSERT_TRUE(fs::remove(folder.path / "runs"));
+  EXPECT_EQ(make("exercise N=1 FILE=mine.cpp").out, first.out);
+  EXPECT_FALSE(fs::exists(folder.path / "runs"));
+  const std::string replay = "build-make/progress/01_add.html";
+  EXPECT_CONTAINS(first.out, "replay    " + replay + "\n");
+  const std::string page_of_a_pass = read_file(folder.path / replay);
+  EXPECT_CONTAINS(page_of_a_pass, "mine.cpp");
 
   static_cast<void>(folder.write("sign.hpp", "#define SIGN -\n"));
   expect_refused(make("exercise N=1 FILE=mine.cpp"), "the result is wrong");
+  EXPECT_TRUE(read_file(folder.path / replay) != page_of_a_pass);
 }
 
-TEST_F(Learner, HearsFromAGpuCompilerUnlessItIsBroken) {
-  mock("hipcc", R"(case "$*" in *01_add*) echo "01_add.cpp:3:1: error: not so";; esac)");
-  const Outcome refused = judge_solution();
-  expect_refused(refused, "it is right on the CPU, but hipcc does not compile it");
-  EXPECT_CONTAINS(refused.out, "error: not so");
+TEST_F(Learner, PassesWhateverAGpuCompilerSays) {
+  mock("hipcc", "echo 'error: no cuda_runtime.h'; exit 1");
+  static_cast<void>(folder.write("mine.cpp", edited_solution(1, {"1i #include <cuda_runtime.h>"})));
+  const Outcome outcome = make("exercise N=1 FILE=mine.cpp PLATFORM=amd");
+  expect_passed(outcome);
+  EXPECT_CONTAINS(outcome.out, "gpu       not run, since it does not build for this GPU");
+  EXPECT_CONTAINS(make("time N=1 FILE=mine.cpp PLATFORM=amd").out, "error: no cuda_runtime.h");
+}
 
-  mock("hipcc", "echo 'error: no headers'");
-  fs::remove_all(folder.path / "build-make");
-  expect_passed(judge_solution());
+TEST_F(Learner, AsksForAHintAndTheListWhileWatched) {
+  const Outcome outcome = shell("printf hlq | timeout 180 make watch N=2");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "Hints for src/exercises/02_naive_transpose.cpp\n\n1. ");
+  EXPECT_CONTAINS(outcome.out,
+                  "  1  not started  src/exercises/01_add.cpp\n  2  not yet      src/");
 }
 
 TEST_F(Learner, IsWatchedFromOneExerciseToTheNext) {
   const Outcome outcome = shell(R"(
     await() { for i in $(seq 900); do grep -q "$1" log && return; sleep 0.1; done; false; }
     cd src/exercises && rm judge/0[3-9]* judge/[12]* && cd ../.. && : >log
-    timeout 180 make watch >log &
+    timeout 180 make watch >log </dev/null &
     await 'Watching.*01_add' && cp src/exercises/solutions/01* src/exercises
     await 'Watching.*02_naive' && cp src/exercises/solutions/02* new && mv new src/exercises/02*
     wait $! && cat log)");
@@ -170,12 +196,6 @@ TEST_F(Learner, IsToldOfABadNumberOrFile) {
   EXPECT_CONTAINS(make("exercise FILE=Makefile").err, "FILE needs N");
   EXPECT_CONTAINS(make("exercise JUDGE_SECONDS=soon").err, "JUDGE_SECONDS must be a positive");
   EXPECT_CONTAINS(make("time N=1").err, "make time needs a GPU");
-}
-
-TEST_F(Learner, CanAskForAQuickCheck) {
-  static_cast<void>(folder.write("src/checker/driver/kernelcheck", "echo \"[$*]\""));
-  EXPECT_EQ(make("check QUICK=1").out, "[--quick src/main.cpp --]\n");
-  EXPECT_EQ(make("check QUICK=0").out, "[src/main.cpp --]\n");
 }
 
 }  // namespace

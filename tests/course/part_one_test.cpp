@@ -233,7 +233,7 @@ const std::vector<Answer> dodges = {
     {11,
      "CallsStdMin",
      {"1i #include <algorithm>", R"(s/= \(left \+ 1\) \/ 2;/= std::min(left, (left + 1) \/ 2);/)"},
-     {"it is right on the CPU, but nvcc or hipcc would not", "my answer.cpp:"}},
+     {"nvcc or hipcc would not compile it.", "my answer.cpp:"}},
     {12,
      "BlockScopeOnGlobalCounts",
      {R"(s/atomicAdd\(&counts/atomicAdd_block(\&counts/)"},
@@ -241,7 +241,7 @@ const std::vector<Answer> dodges = {
     {13,
      "WarpSizeAsAnArraysSize",
      {"s/int sum = /int spare[warpSize] = {}; &/"},
-     {"it is right on the CPU, but nvcc or hipcc would not", "my answer.cpp:"}},
+     {"nvcc or hipcc would not compile it.", "my answer.cpp:"}},
 };
 
 INSTANTIATE_TEST_SUITE_P(PartOne, OtherAnswer, testing::ValuesIn(answers),

@@ -13,10 +13,7 @@ namespace {
 
 class JudgeForATeacher : public Checkout {
  protected:
-  JudgeForATeacher() {
-    hide_gpus();
-    for (const char* compiler : {"nvcc", "hipcc"}) mock(compiler, "exit 0");
-  }
+  JudgeForATeacher() { hide_gpus(); }
 
   void submit(const std::string& name, const std::string& text) const {
     fs::create_directories((submissions.path / name).parent_path());
@@ -44,7 +41,8 @@ TEST_F(JudgeForATeacher, GivesEachFileAVerdictAndAReason) {
   submit("a folder/right.txt", edited_solution(3, {R"(s/$/\r/)", R"(1s/^/\xEF\xBB\xBF/)"}));
   submit("b.cpp", edited_solution(3, {"/__syncthreads/d"}));
   submit("c.pdf", std::string("%PDF\0\1\xFF", 7));
-  submit(".hidden", "");
+  for (const char* skipped : {".hidden", "README.md", "a folder/readme", "marks.csv"})
+    submit(skipped, "");
   submit_launch("d.cpp", R"(
       if (FILE* file = fopen(getenv("JUDGE_VERDICT"), "w")) {
         for (int c; (c = getchar()) != EOF;) fputc(c, file);
@@ -72,15 +70,47 @@ TEST_F(JudgeForATeacher, HoldsEachFileToItsTime) {
   EXPECT_EQ(rows[2], "right.cpp,passed,");
 }
 
-// A virtual machine may take many seconds to touch this much, so time must not run out first.
 TEST_F(JudgeForATeacher, HoldsEachFileToItsMemory) {
   submit_launch("greedy.cpp",
-                "for (int i = 0; i < 150; ++i) memset(malloc(10 << 20), 1, 10 << 20); sleep(60);");
-  submit("right.cpp", read_file(solution_of(3)));
-  const std::vector<std::string> rows = grade("JUDGE_SECONDS=60 JUDGE_MEGABYTES=1000");
-  ASSERT_EQ(rows.size(), 3U);
-  EXPECT_CONTAINS(rows[1], "greedy.cpp,failed,It needs more than 1000 MiB");
-  EXPECT_EQ(rows[2], "right.cpp,passed,");
+                "if (void* volatile all = malloc(3000UL << 20); all == nullptr) abort();");
+  EXPECT_CONTAINS(grade().at(1), "greedy.cpp,failed,\"The program crashed");
+  EXPECT_CONTAINS(grade("JUDGE_MEGABYTES=6000").at(1), "launches no kernel");
+}
+
+TEST_F(JudgeForATeacher, MarksEachStudentOnEachExercise) {
+  const std::string handout = "// TODO\nvoid launch();\n";
+  static_cast<void>(folder.write("src/exercises/02_naive_transpose.cpp", handout));
+  submit("ann lee/course/src/exercises/02_naive_transpose.cpp", "// TODO\r\nvoid launch();\r\n");
+  submit("ann lee/course/src/exercises/03_reverse.cpp", read_file(solution_of(3)));
+  submit("ann lee/course/src/exercises/judge/02_naive_transpose.cpp", "no answer");
+  submit("ann lee/3 old.cpp", "no answer");
+  submit("=bo/week 1/ex3.cpp", edited_solution(3, {R"(s/\(float\) \* cols/(float) * 1024/)"}));
+  submit("=bo/ex20.cpp", "no answer");
+  submit("README.md", "");
+  const Outcome outcome =
+      make("grade EXERCISES=2-3 POINTS='passed=10 over_budget=2.5' DIR=" + quote(submissions.path));
+  const std::vector<std::string> rows = lines_of(outcome.out);
+  ASSERT_EQ(rows.size(), 5U) << outcome.out << outcome.err;
+  EXPECT_EQ(rows[0], "student,exercise,verdict,points,reason");
+  EXPECT_EQ(rows[1], "\"'=bo\",2,missing,0,No file has this number in its name.");
+  EXPECT_CONTAINS(rows[2], "\"'=bo\",3,over budget,2.5,\"Every result is right, but");
+  EXPECT_EQ(rows[3], "ann lee,2,untouched,0,It is as it was handed out.");
+  EXPECT_EQ(rows[4],
+            "ann lee,3,passed,10,\"Of 2 files with this number, "
+            "course/src/exercises/03_reverse.cpp was judged.\"");
+}
+
+TEST_F(JudgeForATeacher, WritesGradescopesResults) {
+  submit("3.cpp", R"(#error "a\b")");
+  const Outcome outcome =
+      make("grade EXERCISES=3,5 POINTS=passed=4,no_build=1 GRADESCOPE=out.json STUDENT=" +
+           quote(submissions.path));
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(read_file(folder.path / "out.json"), R"({"tests": [
+  {"number": "3", "name": "03_reverse", "score": 1, "max_score": 4, "output": "no build: The file does not compile. Line 1:2: \"a\\b\"."},
+  {"number": "5", "name": "05_tiled_transpose", "score": 0, "max_score": 4, "output": "missing: No file has this number in its name."}
+]}
+)");
 }
 
 TEST_F(JudgeForATeacher, KeepsNamesAsTextInASpreadsheet) {
@@ -106,10 +136,17 @@ TEST_F(JudgeForATeacher, SaysWhatIsMissing) {
   EXPECT_CONTAINS(make("grade N=3 " + quote("DIR=$(shell touch x)")).err, "is not a folder");
   EXPECT_FALSE(fs::exists(folder.path / "x"));
   EXPECT_CONTAINS(make("grade N=3 DIR=" + quote(submissions.path)).err, "holds no file");
+  EXPECT_CONTAINS(make("grade DIR=" + quote(submissions.path)).err, "holds no student's folder");
+  EXPECT_CONTAINS(make("grade DIR=src POINTS=pased=1").err, "POINTS takes words such as");
+  EXPECT_CONTAINS(make("grade DIR=src EXERCISES=90-99").err, "no exercise has a number in");
+  EXPECT_CONTAINS(make("grade DIR=src GRADESCOPE=a.json").err, "GRADESCOPE needs STUDENT");
+  static_cast<void>(folder.write("src/exercises/judge/23_mine.cpp", ""));
+  EXPECT_CONTAINS(make("grade DIR=src").err, "Number your own exercises from 101");
 }
 
 TEST_F(JudgeForATeacher, WorksAsItsPageSays) {
-  for (const char* name : {"README.md", "LICENSE", "docs"}) {
+  for (const char* name :
+       {"README.md", "LICENSE", "docs", ".gitignore", ".devcontainer", ".github"}) {
     fs::copy(source_dir / name, folder.path / name, fs::copy_options::recursive);
   }
   std::string printed;
@@ -124,7 +161,7 @@ TEST_F(JudgeForATeacher, WorksAsItsPageSays) {
   }
   EXPECT_CONTAINS(printed, "PASSED");
   EXPECT_CONTAINS(printed, "1. Thread t needs");
-  expect_refused(make("exercise N=24"), "launch() launches no kernel");
+  expect_refused(make("exercise N=101"), "launch() launches no kernel");
 
   EXPECT_EQ(shell("find handout -path '*solutions*' -o -name tests").out, "");
   expect_passed(shell("cd handout && make exercise N=3 FILE=" + quote(solution_of(3))));

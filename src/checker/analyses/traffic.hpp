@@ -10,6 +10,8 @@
 #include <tuple>
 #include <vector>
 
+#include <kernelcheck/work.hpp>
+
 #include "analysis.hpp"
 #include "warp_cost.hpp"
 
@@ -55,11 +57,17 @@ class Traffic : public Analysis {
  public:
   using Analysis::Analysis;
 
-  void launch_begins() { lanes_ = context.model.lanes; }
+  void launch_begins() {
+    lanes_ = context.model.lanes;
+    last_pause_ = running.moment;
+  }
 
   // The n-th time that each lane reaches a site makes one request.
   [[gnu::always_inline]] void access(const Access& access) {
-    if (RARELY(access.region->kind == Region::Kind::constant)) return;
+    if (RARELY(access.region->kind == Region::Kind::constant)) {
+      ++work_.constant_loads;
+      return;
+    }
     const std::size_t width = access.is_range ? width_of_range(access) : access.bytes;
     Instruction& instruction = instruction_of(access, width);
     visit(instruction, access.address);
@@ -74,6 +82,20 @@ class Traffic : public Analysis {
     in_this_warp_.clear();
   }
   void launch_ends() { warp_pauses(); }
+
+  void thread_pauses(bool /*at_barrier*/) {
+    steps_[running.number] += running.moment - std::exchange(last_pause_, running.moment);
+  }
+
+  // Since the last call.
+  [[gnu::cold]] kernelcheck::Work take_work() {
+    for (std::size_t& steps : steps_) {
+      work_.steps += steps;
+      work_.steps_of_busiest_thread = std::max(work_.steps_of_busiest_thread, steps);
+      steps = 0;
+    }
+    return std::exchange(work_, {});
+  }
 
   // Since the last call. It takes the counts out of `from_others`, which has one for each site.
   [[gnu::cold]] CountsByLine take_recent(std::vector<std::size_t>& from_others) {
@@ -185,6 +207,9 @@ class Traffic : public Analysis {
   std::vector<Instruction*> in_this_warp_;
   CountsByLine all_;
   unsigned lanes_ = 0;
+  kernelcheck::Work work_;
+  std::array<std::size_t, hip_cpu::most_threads> steps_{};  // By the thread's number.
+  Moment last_pause_ = 0;
 };
 
 }  // namespace checker

@@ -7,12 +7,34 @@ namespace kernelcheck {
 
 using namespace checker;
 
+namespace {
+
+Work last_work;
+
+void note_width(const CountedLine& where, std::size_t bytes) {
+  if (where.is_store && !where.global) return;
+  Narrowest& narrowest = !where.global    ? last_work.shared_load
+                         : where.is_store ? last_work.global_store
+                                          : last_work.global_load;
+  if (narrowest.line == 0 || bytes < narrowest.bytes) {
+    narrowest = {where.line.file.c_str(), where.line.number, bytes};
+  }
+}
+
+}  // namespace
+
+const Work& work_of_last_tally() {
+  return last_work;
+}
+
 Tally take_tally() {
   const FromHost from_host;
   Run& own = run();
   own.tally_lines = the<Traffic>().take_recent(the<Races>().from_others);
   own.tally_counts.clear();
+  last_work = the<Traffic>().take_work();
   for (const auto& [where, c] : own.tally_lines) {
+    note_width(where, c.worst.width);
     own.tally_counts.push_back({where.line.file.c_str(), where.line.number, !where.global,
                                 where.is_store, c.requests, c.cost, c.best, c.worst.cost.actual,
                                 c.worst.cost.best, c.bytes, c.atomics, c.from_others});

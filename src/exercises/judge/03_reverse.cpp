@@ -18,6 +18,7 @@ static void try_input(int rows, int cols) {
   budget.blocks(rows, rows);
   budget.threads_in_a_block(cols);
   budget.bytes_loaded(data.bytes());
+  if (cols == 1024) budget.threads_share_the_work();
 }
 
 void try_small_inputs() {

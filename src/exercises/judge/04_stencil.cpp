@@ -23,6 +23,7 @@ static void try_input(int count, int radius) {
   budget.threads_in_a_block(256);
   budget.dynamic_bytes(0, bytes_per_block);
   budget.bytes_loaded(blocks * bytes_per_block);
+  if (count >= 1000) budget.threads_share_the_work();
 }
 
 void try_small_inputs() {

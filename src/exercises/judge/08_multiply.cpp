@@ -30,6 +30,7 @@ static void try_input(int rows, int cols, int depth, int side) {
     budget.sectors((loaded + 2 * c.bytes()) / 32);  // Rows of c straddle sectors.
     budget.no_conflicts();
     budget.between_threads(rows * cols);
+    budget.threads_share_the_work();
   }
 }
 

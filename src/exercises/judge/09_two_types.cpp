@@ -24,6 +24,7 @@ static void try_input(int rows, int cols) {
   budget.dynamic_bytes(both_rows, both_rows + 7);
   budget.blocks(rows, rows);
   budget.threads_in_a_block(cols);
+  if (cols == 1024) budget.threads_share_the_work();
 }
 
 void try_small_inputs() {

@@ -26,6 +26,7 @@ static void try_input(int count, int threads) {
     budget.passes(250 * blocks,
                   "add in a tree, and pair slot t with t + half: other pairs meet in banks, or "
                   "leave warps half idle");
+    budget.threads_share_the_work();
   }
 }
 

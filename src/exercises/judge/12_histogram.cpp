@@ -20,6 +20,7 @@ static void try_input(int count, int bins) {
   budget.threads_in_a_block(256);
   budget.dynamic_bytes(sizeof(int) * bins, sizeof(int) * bins);
   if (count >= 4096) {
+    budget.threads_share_the_work();
     budget.through_shared(sizeof(int) * std::min(bins, 256));
     budget.sectors(2 * (values.bytes() + blocks * counts.bytes()) / 32);
   }

@@ -25,6 +25,7 @@ static void try_input(int count, int threads) {
     budget.passes(1500 * pieces(count, threads),
                   "let all threads add at once, reaching twice as far in each round");
     budget.sectors(2 * in.bytes() / 32);
+    budget.threads_share_the_work();
   }
 }
 

@@ -28,6 +28,7 @@ static void try_input(int count, int threads) {
     budget.sectors(19 * blocks,
                    "load each value at most twice, coalesced, and let a whole block scan the "
                    "totals, once");
+    budget.threads_share_the_work();
   }
 }
 

@@ -35,6 +35,7 @@ static void try_input(int rows, int cols, int radius) {
   if (radius == 0) return;
   budget.bytes_loaded(budget.costs().blocks * (sizeof(float) * span * span + weights.bytes()));
   if (rows > side && cols > side) budget.between_threads(rows * cols);
+  if (rows > side && cols > side) budget.threads_share_the_work();
 }
 
 void try_small_inputs() {

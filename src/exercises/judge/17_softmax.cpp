@@ -35,6 +35,7 @@ static void try_input(int rows, int cols, float lowest = -5, int choices = 40) {
   if (cols == 1000) {
     budget.sectors(2 * in.bytes() / 32);
     budget.passes(500 * rows, "combine the threads' values in a tree, as in exercise 11");
+    budget.threads_share_the_work();
   }
 }
 

@@ -22,6 +22,7 @@ static void try_input(int rows, int cols, int choices = 1000000) {
   budget.bytes_loaded(in.bytes());
   budget.bytes_stored(out.bytes());
   if (cols == 1024) {
+    budget.threads_share_the_work();
     budget.through_shared(in.bytes());
     budget.between_threads(rows * cols / 2);
     budget.barriers_in_a_block(32, "a step whose pairs lie within one warp needs none");

@@ -35,6 +35,7 @@ static void try_input(int rows, int cols, int depth, int side) {
                                "copy a thread's values for one k into local arrays, and multiply "
                                "those");
     budget.between_threads(rows * cols);
+    budget.threads_share_the_work();
     budget.sectors((loaded + share * c.bytes()) / 32);  // A thread may own adjacent results.
   }
 }

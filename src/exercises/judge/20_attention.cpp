@@ -55,6 +55,7 @@ static void try_input(int queries, int keys, int depth, int side, Scores scores 
   budget.bytes_loaded(loaded);
   budget.bytes_stored(out.bytes());
   if (side == 32 && depth == 64) {
+    budget.threads_share_the_work();
     budget.through_shared(k.bytes() + v.bytes());
     budget.between_threads(keys * depth);
     budget.sectors((loaded + out.bytes()) / 32);

@@ -28,6 +28,7 @@ static void try_input(int rows, int cols, int threads) {
     budget.between_threads(rows);
     budget.sectors((a.bytes() + b.bytes()) / 32 + rows);
     budget.passes(250 * rows, "keep adding in a tree");
+    budget.threads_share_the_work();
   }
 }
 

@@ -24,6 +24,7 @@ static void try_input(int rows, int cols, int threads) {
   budget.dynamic_bytes(0, sizeof(int) * threads / 32);
   budget.bytes_loaded(in.bytes());
   if (cols == 1024) {
+    budget.threads_share_the_work();
     budget.between_threads(rows);
     budget.sectors(in.bytes() / (lanes == 32 ? 32 : 128) + rows);  // AMD moves lines of 128 bytes.
   }

@@ -21,6 +21,7 @@ static void try_input(int rows, int cols) {
   if (rows % threads != 0) return;
   budget.sectors(2 * in.bytes() / 32);
   budget.no_conflicts();
+  budget.threads_share_the_work();
   budget.through_shared(in.bytes());
   budget.between_threads(rows * cols / 8);
 }

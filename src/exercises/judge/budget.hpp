@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "support/costs.hpp"
+#include "work.hpp"
 
 namespace judge {
 
@@ -14,13 +15,23 @@ inline char current_input[200];
 // The first breach is kept until every input has given the right result, which matters more.
 inline char first_breach[1000];
 
+// A pass shows these beside the solution's: the last input, and then a count on each line.
+inline char last_costs[600];
+
 inline size_t pieces(size_t length, size_t piece) {
   return (length + piece - 1) / piece;
 }
 
 class Budget {
  public:
-  explicit Budget(const Costs& costs) : costs_(costs) {}
+  explicit Budget(const Costs& costs) : costs_(costs), work_(last_work()) {
+    if (!costs_are_counted) return;
+    std::snprintf(last_costs, sizeof last_costs,
+                  "%s\nglobal sectors\t%zu\nbank passes\t%zu\nbarriers\t%zu\n"
+                  "shared bytes a block\t%zu\n",
+                  current_input, costs.global.cost, costs.shared.cost, costs.barriers,
+                  costs.dynamic_bytes + costs.static_bytes);
+  }
 
   [[nodiscard]] const Costs& costs() const { return costs_; }
 
@@ -59,6 +70,17 @@ class Budget {
     breach({}, "the number of threads in a block should be %zu for this input, and it is %zu",
            threads, costs_.threads / costs_.blocks);
   }
+
+  // For an input that has work for at least 16 threads of each block.
+  void threads_share_the_work() const {
+    if (8 * work_.steps_of_busiest_thread <= work_.steps) return;
+    breach({}, "one thread does %zu%% of its block's work, and may do an eighth: share it out",
+           100 * work_.steps_of_busiest_thread / work_.steps);
+  }
+
+  void wide_shared_loads() const { wide(work_.narrowest_shared_load); }
+  void wide_global_loads() const { wide(work_.narrowest_global_load); }
+  void wide_global_stores() const { wide(work_.narrowest_global_store); }
 
   void through_shared(size_t bytes) const {
     const size_t stored = costs_.shared.bytes_stored;
@@ -159,6 +181,12 @@ class Budget {
   }
 
  private:
+  static void wide(const LineCost& narrowest) {
+    if (narrowest.line == 0 || narrowest.bytes >= 16) return;
+    breach(narrowest, "each lane should move 16 bytes at once, and here it moves %zu",
+           narrowest.bytes);
+  }
+
   static void atomics(const Traffic& traffic, const char* memory, size_t most) {
     if (traffic.atomics <= most) return;
     breach(traffic.most_atomic, "%zu atomics on %s memory are allowed, and %zu are made", most,
@@ -182,6 +210,7 @@ class Budget {
   }
 
   Costs costs_;
+  Work work_;
 };
 
 }  // namespace judge

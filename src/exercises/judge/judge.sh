@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: judge.sh exercise|hint|watch|time
+# usage: judge.sh exercise|hint|watch|list|time
 # Behind the make targets of those names, which set:
 #   N                  the exercise; if empty, the first unsolved one
 #   FILE               a file to judge in place of that exercise's own
@@ -10,65 +10,20 @@
 
 # shellcheck source=src/exercises/judge/course.sh
 source src/exercises/judge/course.sh
+# shellcheck source=src/exercises/judge/report.sh
+source "$course/judge/report.sh"
 
 # An exercise stays solved until its file, or its judge, changes.
 fingerprint() { cat "$course/$1.cpp" "$course/judge/$1.cpp" "$course"/judge/*.hpp | cksum; }
 solved() { [[ -f $JUDGE_PROGRESS/$1.solved && $(<"$JUDGE_PROGRESS/$1.solved") == "$(fingerprint "$1")" ]]; }
 unstarted() { grep -qs TODO "$course/$1.cpp"; }
 
-# judge_afresh NAME FILE
-judge_afresh() {
-  build_trials "$1"
-  if judge_without_gpu "$1" "$2" && [[ ${GPU_COMPILE-} ]]; then
-    echo "Sound under the checker. Now on the GPU:" >&2
-    on_gpu "$1" "$2" || gpu_failed=yes
-  fi
-  if [[ $verdict == passed ]]; then
-    echo "PASSED: right on every input, with no fault, and within the budget."
-  else
-    echo "NOT YET: $reason"
-  fi
-}
-
-# verdict_key NAME FILE: sums up all that a verdict depends on, the file's own headers among it.
-verdict_key() {
-  limited 5 0 '' g++ -E -std=c++17 -w -Isrc -Isrc/support -Isrc/platform/cpu -x c++ "$2" \
-    -o "$work/expanded" </dev/null 2>/dev/null
-  [[ $status == 0 ]] || return
-  {
-    echo "$seconds $megabytes ${GPU_COMPILE-} $(checker_version) $(command -v nvcc hipcc)"
-    cat "$2" "$work/expanded" "$course/judge/$1.cpp" "$course"/judge/*.{hpp,sh} src/support/*.hpp
-  } | sha256sum | cut -c -32
-}
-
-# A busy machine or GPU is not the file's fault, and may be gone next time.
-verdict_will_last() {
-  [[ $verdict != 'out of time' && ! $gpu_failed ]]
-}
-
-# judge NAME FILE: a file that was judged before gets the same verdict at once.
-judge() {
-  local key='' gpu_failed=''
-  [[ ! ${PICTURE-} || $PICTURE == *.svg ]] || refuse "PICTURE must end in .svg"
-  [[ -f $2 ]] || refuse "'$2' is not a file"
-  [[ ${PICTURE-} ]] || key=$(verdict_key "$1" "$2") || key=''
-  if [[ $key && -f $JUDGE_PROGRESS/verdicts/$key ]]; then
-    cp "$JUDGE_PROGRESS/verdicts/$key" "$work/shown"
-  else
-    judge_afresh "$1" "$2" >"$work/shown"
-    # The file may have been saved again meanwhile.
-    if [[ $key ]] && verdict_will_last && [[ $key == "$(verdict_key "$1" "$2")" ]]; then
-      cp "$work/shown" "$JUDGE_PROGRESS/verdicts/$key.$$" && mv "$JUDGE_PROGRESS/verdicts/$key"{.$$,}
-    fi
-  fi
-  cat "$work/shown"
-  [[ $(tail -n 1 "$work/shown") == PASSED:* ]]
-}
-
 judge_own_file() {
-  local before
-  echo "Exercise $(number_of "$1") of ${#names[@]}: $course/$1.cpp"
+  local before number=$((10#${1%%_*})) of_all=" of $last"
+  ((number <= last)) || of_all=''
+  echo "Exercise $number$of_all: $course/$1.cpp"
   rm -f "$JUDGE_PROGRESS/$1.solved"
+  touch "$JUDGE_PROGRESS/$1.tried"
   before=$(fingerprint "$1")
   judge "$1" "$course/$1.cpp" && echo "$before" >"$JUDGE_PROGRESS/$1.solved"
 }
@@ -89,12 +44,23 @@ show_progress() {
 
 # After exercise N, the later ones come first.
 show_next() {
-  local chosen=("${names[@]:place}" "${names[@]}")
+  local chosen=("${names[@]:first}" "${names[@]}")
   if find_current; then
     echo "Next: $course/$current.cpp"
   else
     echo "That is the whole course. To check a kernel of your own: make check FILE=program.cpp"
   fi
+}
+
+list() {
+  local number name state
+  for number in "${!names[@]}"; do
+    name=${names[number]} state='not started'
+    if [[ -f $JUDGE_PROGRESS/$name.tried ]] || ! unstarted "$name"; then state='not yet'; fi
+    if solved "$name"; then state=solved; fi
+    printf '%3d  %-12s %s\n' "$number" "$state" "$course/$name.cpp"
+  done
+  show_progress
 }
 
 # Goes on through the exercises that pass, up to one that fails or has not been started.
@@ -119,44 +85,18 @@ exercise() {
   show_next
 }
 
-save_times() { stat -c '%n %y' "$course"/*.cpp 2>/dev/null || true; }
-
-# wait_for_save TIMES: some editors save in several steps, so it also waits for them to finish.
-wait_for_save() {
-  local before=$1 now=$1
-  until [[ $now != "$1" && $now == "$before" && -f $course/$current.cpp ]]; do
-    sleep 0.15
-    before=$now now=$(save_times)
-  done
-}
-
-watch() {
-  local times failed from=$N N=''
-  while true; do
-    times=$(save_times)
-    judge_in_turn || true
-    show_progress
-    find_current || break
-    echo "Watching $course/$current.cpp: save it to have it judged. Ctrl-C stops."
-    echo "Stuck? In another terminal: make hint${from:+ N=$(number_of "$current")}"
-    wait_for_save "$times"
-    echo
-  done
-  show_next
-}
-
 # Each call shows one paragraph more.
 give_hint() {
-  local given=0 last="That was the last hint."
-  [[ -f $course/hints/$1.txt ]] || refuse "$course/$1.cpp has no hints"
-  [[ ! -f $course/solutions/$1.cpp ]] || last="A finished answer: $course/solutions/$1.cpp"
+  local given=0 ending="That was the last hint."
+  [[ -f $course/hints/$1.txt ]] || { echo "error: $course/$1.cpp has no hints" >&2 && return 2; }
+  [[ ! -f $course/solutions/$1.cpp ]] || ending="A finished answer: $course/solutions/$1.cpp"
   [[ ! -f $JUDGE_PROGRESS/$1.hints ]] || given=$(<"$JUDGE_PROGRESS/$1.hints")
   echo $((++given)) >"$JUDGE_PROGRESS/$1.hints"
   echo "Hints for $course/$1.cpp"
   tr -d '\r' <"$course/hints/$1.txt" |
-    awk -v RS= -v given="$given" -v last="$last" '
+    awk -v RS= -v given="$given" -v ending="$ending" '
       NR <= given { gsub(/\n/, "\n   "); print "\n" NR ". " $0 }
-      END { print "\n" (given < NR ? "Ask again for another." : last) }'
+      END { print "\n" (given < NR ? "Ask again for another." : ending) }'
 }
 
 hint() {
@@ -171,23 +111,53 @@ hint() {
   show_next
 }
 
+save_times() { stat -c '%n %y' "$course"/*.cpp 2>/dev/null || true; }
+
+# wait_for_save TIMES: some editors save in several steps, so it also waits for them to finish.
+wait_for_save() {
+  local before=$1 now=$1 key
+  until [[ $now != "$1" && $now == "$before" && -f $course/$current.cpp ]]; do
+    read -rsn 1 -t 0.15 key || (($? > 128)) || sleep 0.15 # With no keyboard, read ends at once.
+    case ${key-} in
+      h) echo && { give_hint "$current" || true; } ;;
+      l) echo && list ;;
+      q) exit 0 ;;
+    esac
+    before=$now now=$(save_times)
+  done
+}
+
+watch() {
+  local times failed N=''
+  chosen=("${names[@]:first}")
+  while true; do
+    times=$(save_times)
+    judge_in_turn || true
+    show_progress
+    find_current || break
+    echo "Watching $course/$current.cpp: save it to have it judged."
+    echo "Press h for a hint, l for the list, or q to stop."
+    wait_for_save "$times"
+    echo
+  done
+  show_next
+}
+
 # Asks neither the checker nor the budget, so it also times a file that the judge refuses.
 time_on_gpu() {
   local file=${FILE:-$course/${chosen[0]}.cpp}
   [[ $N ]] || refuse "make time needs N, to say which exercise"
   [[ ${GPU_COMPILE-} ]] || refuse "make time needs a GPU. Without one, make exercise counts the costs"
   [[ -f $file ]] || refuse "'$file' is not a file"
-  on_gpu "${chosen[0]}" "$file" || { echo "NOT YET: $reason" && return 1; }
+  compile_for_gpu "${chosen[0]}" "$file" || { cat "$work/log" && echo "NOT YET: the file does not compile." && return 1; }
+  run_on_gpu "$file" || { echo "NOT YET: $reason" && return 1; }
 }
 
-chosen=("${names[@]}") place=0
-if [[ $N ]]; then
-  place=$(place_of_n)
-  if [[ $1 == watch ]]; then chosen=("${names[@]:place}"); else chosen=("${names[place]}"); fi
-fi
+chosen=("${names[@]}") first=${N:-0}
+[[ ! $N ]] || chosen=("${names[N]}")
 [[ ! $FILE || $FILE == /* ]] || FILE=./$FILE
 make_work_folder
-mkdir -p "$JUDGE_PROGRESS/verdicts"
+mkdir -p "$JUDGE_PROGRESS"
 case $1${FILE:+ FILE} in
   'exercise FILE')
     [[ $N ]] || refuse "FILE needs N, to say which exercise it answers"
@@ -197,5 +167,6 @@ case $1${FILE:+ FILE} in
   exercise) exercise ;;
   watch) watch ;;
   hint*) hint ;;
+  list*) list ;;
   time*) time_on_gpu ;;
 esac

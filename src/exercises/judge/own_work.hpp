@@ -10,6 +10,7 @@
 
 #include "support/costs.hpp"
 #include "verdict.hpp"
+#include "work.hpp"
 
 namespace judge {
 
@@ -42,6 +43,11 @@ inline void refuse_if_borrowed(const char* file) {
 
 inline void refuse_work_on_the_host(const Costs& costs) {
   if (costs.copies + costs.allocations == 0) return;
+  if (costs.allocations == 0 && last_work().constant_loads > 0) {
+    not_yet(
+        "__constant__ memory is sound, but launch() has to copy to it, and may only launch. This "
+        "exercise is about holding those values in shared memory.");
+  }
   not_yet("your own kernel must do the work, so launch() may not copy or allocate memory.");
 }
 

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "budget.hpp"
+
 namespace judge {
 
 class Messenger {
@@ -23,7 +25,10 @@ class Messenger {
     std::fprintf(file_, "%s\n", verdict);
     std::fflush(file_);
   }
-  void send_pass() const { send(password_); }
+  void send_pass() const {
+    std::fprintf(file_, "%s\n%s", password_, last_costs);
+    std::fflush(file_);
+  }
 
  private:
   std::FILE* file_ = stdout;
