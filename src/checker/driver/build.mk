@@ -1,5 +1,6 @@
 # Builds the checker, in a folder that holds a copy of checker/ and platform/. start.sh runs it.
 # CLANG compiles the checked programs and their library. NATIVE compiles the tools themselves.
+# KERNELCHECK_RUNTIME_FLAGS, from the environment, can put the runtime under a sanitizer.
 NATIVE := $(LLVM)/bin/clang++
 CLANG := $(NATIVE)
 
@@ -15,20 +16,20 @@ all: libchecker.so plugin.so driver include
 
 # Each is one translation unit, which is much faster. Only what runs for each access is optimised.
 hot.o:
-	printf '#include <%s.cpp>\n' $(HOT) | $(CLANG) $(RUNTIME) -O2 $(EXTRA) -c -x c++ - -o $@
+	printf '#include <%s.cpp>\n' $(HOT) | $(CLANG) -w $(RUNTIME) -O2 $(KERNELCHECK_RUNTIME_FLAGS) -c -x c++ - -o $@
 cold.o:
-	printf '#include <%s.cpp>\n' $(COLD) | $(CLANG) $(RUNTIME) $(EXTRA) -c -x c++ - -o $@
+	printf '#include <%s.cpp>\n' $(COLD) | $(CLANG) -w $(RUNTIME) $(KERNELCHECK_RUNTIME_FLAGS) -c -x c++ - -o $@
 
 # It is bound to its own functions, since the program's copies of std:: code call hooks.
 libchecker.so: hot.o cold.o
-	$(CLANG) $(EXTRA) -shared -Wl,-Bsymbolic-functions,-soname,$@ $^ -o $@
+	$(CLANG) $(KERNELCHECK_RUNTIME_FLAGS) -shared -Wl,-Bsymbolic-functions,-soname,$@ $^ -o $@
 
 plugin.so:
-	$(NATIVE) $(TOOLS) -shared checker/lower/source/plugin.cpp -o $@
+	$(NATIVE) -w $(TOOLS) -shared checker/lower/source/plugin.cpp -o $@
 lower.o:
-	$(NATIVE) $(TOOLS) -c checker/lower/lower.cpp -o $@
+	$(NATIVE) -w $(TOOLS) -c checker/lower/lower.cpp -o $@
 main.o:
-	$(NATIVE) $(TOOLS) -DCLANG='"$(CLANG)"' -DTARGET="\"$$($(CLANG) -dumpmachine)\"" -c checker/driver/main.cpp -o $@
+	$(NATIVE) -w $(TOOLS) -DCLANG='"$(CLANG)"' -DTARGET="\"$$($(CLANG) -dumpmachine)\"" -c checker/driver/main.cpp -o $@
 driver: lower.o main.o
 	$(NATIVE) $^ -L$(LLVM)/lib -Wl,-rpath,$(LLVM)/lib $$($(LLVM)/bin/llvm-config --link-shared --libs) -pthread -o $@
 

@@ -22,11 +22,11 @@ inline bool is_gpu_code(Language language) {
 class Clang {
  public:
   // Its files are named after `stem`. `more` is flags that may change what the prelude means.
-  Clang(Workplace& workplace, const Flags& flags, const Gpu& gpu, const Source& source,
-        bool on_device, const std::string& stem, const Words& more = {})
+  Clang(Workplace& workplace, const Flags& flags, const Gpu& gpu, Source source, bool on_device,
+        const std::string& stem, const Words& more = {})
       : workplace_(workplace),
         flags_(flags),
-        source_(source),
+        source_(std::move(source)),
         on_device_(on_device),
         stem_(stem + (on_device ? ".device" : ".host")),
         command_(command_for(gpu) + more) {
@@ -127,7 +127,7 @@ class Clang {
 
   // The prelude would take most of a small file's time. Empty if it cannot be kept.
   [[nodiscard]] std::string precompiled_prelude() const {
-    const std::string kept = tools() / ("llvmcache-" + hash_of(command_));
+    std::string kept = tools() / ("llvmcache-" + hash_of(command_));
     if (std::ifstream(kept)) return kept;
     const std::string prelude = tools() / "checker/include/kernelcheck/prelude.hpp";
     if (workplace_.run(command_ + Words{"-fsyntax-only", "-Xclang", "-emit-pch", "-Xclang", "-o",

@@ -30,6 +30,7 @@ cache=${CHECKER_BUILD_DIR:-${XDG_CACHE_HOME:-${HOME:?}/.cache}/kernelcheck}
 [[ $cache == /* ]] || cache=$PWD/$cache
 # The name changes with the sources and the compiler, so nothing in the folder is ever stale.
 sum=$({
+  printf %s "${KERNELCHECK_RUNTIME_FLAGS-}"
   stat -Lc '%n %Y' "$llvm/bin/clang++"
   cd "$KERNELCHECK_SOURCES" && find checker platform -type f -print0 | LC_ALL=C sort -z | xargs -0 cksum
 } | cksum)

@@ -78,9 +78,10 @@ class Workplace {
     for (std::string& word : command) arguments.push_back(word.data());
     arguments.push_back(nullptr);
     std::unique_lock lock(mutex_);
-    const pid_t child =
-        vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork): it only execs
+    // NOLINTBEGIN(clang-analyzer-*fork): the child only execs.
+    const pid_t child = vfork();
     if (child == 0) become(arguments, log.c_str());
+    // NOLINTEND(clang-analyzer-*fork)
     if (child < 0) throw Failure("cannot start " + command[0] + ": " + std::strerror(errno));
     children_.insert(child);
     lock.unlock();

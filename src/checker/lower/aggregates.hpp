@@ -36,7 +36,8 @@ inline void return_in_memory(Function* old) {
     parameter.replaceAllUsesWith(function->getArg(parameter.getArgNo()));
   for (ReturnInst* const end : all_of_kind<ReturnInst>(*function)) {
     Builder builder(end);
-    builder.CreateAlignedStore(end->getReturnValue(), function->getArg(old->arg_size()), Align(1));
+    builder.CreateAlignedStore(end->getReturnValue(), function->getArg(unsigned(old->arg_size())),
+                               Align(1));
     replace(end, builder.CreateRetVoid());
   }
   old->replaceAllUsesWith(function);

@@ -58,7 +58,7 @@ inline CallInst* call_hook(Builder& builder, FunctionCallee hook,
                            std::initializer_list<Operand> operands) {
   std::vector<Value*> arguments;
   for (const Operand& operand : operands) {
-    Type* const type = hook.getFunctionType()->getParamType(arguments.size());
+    Type* const type = hook.getFunctionType()->getParamType(unsigned(arguments.size()));
     arguments.push_back(operand.value == nullptr ? ConstantInt::get(type, operand.number)
                         : type->isPointerTy()    ? operand.value
                                                  : builder.CreateZExtOrTrunc(operand.value, type));

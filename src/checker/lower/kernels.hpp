@@ -92,6 +92,7 @@ inline SetVector<Constant*> reached_from(Function* entry) {
         reached.insert(cast<Constant>(operand));
     }
   };
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (std::size_t i = 0; i < reached.size(); ++i) {
     add_operands(*reached[i]);
     if (auto* const function = dyn_cast<Function>(reached[i]))

@@ -142,7 +142,8 @@ inline void call_this_machine(Function& function) {
   if (function.isIntrinsic()) return;
   LLVMContext& context = function.getContext();
   const bool is_pure = function.isDeclaration() && function.doesNotAccessMemory();
-  function.setAttributes(widenings_in(function.getAttributes(), function.arg_size(), context));
+  function.setAttributes(
+      widenings_in(function.getAttributes(), unsigned(function.arg_size()), context));
   if (is_pure) function.setDoesNotAccessMemory();
   function.setCallingConv(CallingConv::C);
   function.setComdat(nullptr);

@@ -39,7 +39,7 @@ inline Value* hash_of_registers(Builder& builder, const Cycle& loop) {
     const std::uint64_t bits =
         module_of(builder).getDataLayout().getTypeSizeInBits(value.getType());
     if (value.getType()->isAggregateType()) continue;
-    Value* const number = builder.CreateBitOrPointerCast(&value, builder.getIntNTy(bits));
+    Value* const number = builder.CreateBitOrPointerCast(&value, builder.getIntNTy(unsigned(bits)));
     hash = builder.CreateAdd(builder.CreateMul(hash, builder.getInt64(0x9E37'79B9'7F4A'7C15)),
                              builder.CreateZExtOrTrunc(number, builder.getInt64Ty()));
   }

@@ -26,7 +26,7 @@ class MarkRules {
     return builder.getIntNTy(type->isAggregateType() ? 8 : width_of(type));
   }
   [[nodiscard]] unsigned width_of(Type* type) const {
-    return module_of(builder).getDataLayout().getTypeSizeInBits(type);
+    return unsigned(module_of(builder).getDataLayout().getTypeSizeInBits(type));
   }
   Value* as_integer(Value* value) {
     return builder.CreateBitOrPointerCast(value, builder.getIntNTy(width_of(value->getType())));

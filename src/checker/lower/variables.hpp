@@ -56,7 +56,8 @@ inline std::map<const Value*, Variable> take_annotations(Module& module) {
 
 // In the one address space that this machine has.
 inline GlobalVariable* replace_variable(GlobalVariable* old, Type* type, Constant* contents,
-                                        GlobalValue::LinkageTypes linkage, std::string symbol) {
+                                        GlobalValue::LinkageTypes linkage,
+                                        const std::string& symbol) {
   old->setName("");
   auto* const made = new GlobalVariable(*old->getParent(), type, false, linkage, contents, symbol);
   made->setAlignment(std::max(old->getAlign().valueOrOne(), Align(contents != nullptr ? 16 : 1)));

@@ -121,7 +121,7 @@ class WatchedMemory : public MarkedFunction {
 
  private:
   [[nodiscard]] unsigned size_of(Type* type) const {
-    return module.getDataLayout().getTypeStoreSize(type);
+    return unsigned(module.getDataLayout().getTypeStoreSize(type));
   }
   Type* word_type(Type* type, unsigned byte) {
     return builder.getIntNTy(8 * std::min(size_of(type) - byte, 8U));

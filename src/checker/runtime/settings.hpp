@@ -76,6 +76,7 @@ inline int count_in(const std::string& text) {
 inline Settings settings_from(std::vector<std::string> words) {
   words.insert(words.begin(), "kernelcheck");
   std::vector<char*> arguments;
+  arguments.reserve(words.size());
   for (std::string& word : words) arguments.push_back(word.data());
   const int count = static_cast<int>(arguments.size());
   Settings settings;

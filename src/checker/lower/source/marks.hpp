@@ -199,7 +199,8 @@ class Marks {
                                   near->getExprLoc());
   }
   Expr* text(const std::string& characters, const Expr* near) {
-    const QualType type = context_.getStringLiteralArrayType(context_.CharTy, characters.size());
+    const QualType type =
+        context_.getStringLiteralArrayType(context_.CharTy, unsigned(characters.size()));
     const SourceLocation where = near->getExprLoc();
     return converted(StringLiteral::Create(context_, characters, StringLiteralKind::Ordinary, false,
                                            type, where),

@@ -63,7 +63,7 @@ class Reader : public ASTConsumer, CommentHandler {
   // A path may hold bytes that are not UTF-8.
   static std::string bytes_of(StringRef text) { return llvm::toHex(text); }
 
-  json::Array remark(SourceLocation location, StringRef text) const {
+  [[nodiscard]] json::Array remark(SourceLocation location, StringRef text) const {
     const PresumedLoc where = sources_.getPresumedLoc(location);
     return json::Array{bytes_of(where.getFilename()), where.getLine(), bytes_of(text)};
   }
