@@ -47,7 +47,8 @@ Launch<Job<Unit, true>, LookupPlan> plan_lookup(const Job<Unit, true>& job, cons
   const auto &in = box.in, &out = box.out;
   const Matrices<const Unit> input{job.in.data, in.whole, 0};
   const Matrices<Unit> output{job.out.data, out.whole, 0};
-  const int col_step = count_to_fill(power_of_two_in(in.whole, sector), in.length);
+  const int col_step =
+      count_to_fill(power_of_two_in(in.whole, line_bytes / sizeof(Unit)), in.length);
   const int row_step = count_to_fill(sector, out.length);
 
   // The height fills a tile of the usual width, and the width then fills what is left.

@@ -46,7 +46,7 @@ __global__ void __launch_bounds__(mirror_threads, least_blocks)
   // Counting from unit size - 1 passes over the vector that a row's head cuts.
   const Tile<Unit> tile(plan.swizzle);
   const auto load_picture = [&](int i) {
-    load<size - 1, mirror_unit_loads<Unit, split>>(
+    load<size - 1, mirror_unit_loads<Unit, split>, mirror_fetched_lines>(
         tile, Along{origin_of(i), plan.pitch}, job.in.data, rows_of(i), plan.cover, {cuts, cuts});
   };
   const auto store_picture = [&](int i) {

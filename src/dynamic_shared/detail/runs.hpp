@@ -138,7 +138,8 @@ __device__ void for_cut_vectors(const Unit* matrix, AnyRuns runs, Ends ends, int
 
 // Where an end is not exact, the tile needs slack for the vectors that overhang it. The block needs
 // cover.threads_for(runs.count) threads. A thread loads `cut_loads` units of cut vectors at once.
-template <int from = 0, int cut_loads = 1, typename Unit, typename Layout, typename AnyRuns>
+template <int from = 0, int cut_loads = 1, int lines = fetched_lines, typename Unit,
+          typename Layout, typename AnyRuns>
 __device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, AnyRuns runs, Cover cover,
                      Ends exact) {
   constexpr int size = per_vector<Unit>;
@@ -156,7 +157,7 @@ __device__ void load(Tile<Unit> tile, Layout layout, const Unit* in, AnyRuns run
 #pragma unroll
   for (int k = 0; k < loads_per_thread; ++k) {
     places[k] = loads.place<from>(thread + k * threads, in, runs);
-    if (wanted(places[k])) vectors[k] = load_vector(in + places[k].position, Fetch::more);
+    if (wanted(places[k])) vectors[k] = load_vector<lines>(in + places[k].position);
   }
 #pragma unroll
   for (int k = 0; k < loads_per_thread; ++k) {

@@ -23,6 +23,10 @@ constexpr int most_shared_bytes = 48 * 1024;  // For a block, on any GPU and wit
 // that cost as many threads as they save.
 constexpr int loads_per_thread = 4;
 
+// Tiles share lines of the cache with their neighbours, so a miss fetches a whole one. In place,
+// rows are shorter, and gain from two.
+constexpr int fetched_lines = 1, mirror_fetched_lines = 2;
+
 // So many blocks of these sizes should fit a processor, which sets each kernel's registers. Bytes
 // take the most instructions and want every thread, where they can have them without spilling.
 constexpr int least_blocks = 2;

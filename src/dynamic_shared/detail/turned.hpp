@@ -133,7 +133,7 @@ class TurnedTile {
     const auto* const aligned = reinterpret_cast<const std::uint32_t*>(number / 4 * 4);
     std::uint32_t words[patch_words + 1];
 #pragma unroll
-    for (int k = 0; k <= patch_words; ++k) words[k] = load_fetching_more(aligned + k);
+    for (int k = 0; k <= patch_words; ++k) words[k] = load_line(aligned + k);
 #pragma unroll
     for (int k = 0; k < patch_words; ++k) {
       patch[k][row] = __funnelshift_r(words[k], words[k + 1], 8 * static_cast<unsigned>(number));

@@ -41,14 +41,12 @@ struct alignas(vector_bytes) Vector {
   Word<Unit> words[per_vector<Word<Unit>>];
 };
 
-// Ragged tiles share lines of the cache with their neighbours, so they gain from fetching more.
-enum class Fetch { usual, more };
-
 // Through one 128-bit integer: nvcc can split the store of a struct, even a uint4, into four.
-template <typename Unit>
-__device__ Vector<Unit> load_vector(const Unit* address, Fetch fetch = Fetch::usual) {
+// With `lines`, the address must be in device memory, and a miss fetches so many.
+template <int lines = 0, typename Unit>
+__device__ Vector<Unit> load_vector(const Unit* address) {
   const auto* const source = reinterpret_cast<const __uint128_t*>(address);
-  const __uint128_t bits = fetch == Fetch::more ? load_fetching_more(source) : *source;
+  const __uint128_t bits = lines > 0 ? load_lines < lines == 2 ? 2 : 1 > (source) : *source;
   Vector<Unit> vector;
   memcpy(&vector, &bits, vector_bytes);
   return vector;

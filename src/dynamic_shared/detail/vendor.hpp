@@ -39,18 +39,21 @@ struct Launch {
 // processor, or fit only by spilling registers.
 constexpr int resident_blocks = DYNAMIC_SHARED_SM / 100 == 9 ? least_blocks : 1;
 
-// On a miss, the cache fetches the whole line around the address.
-__device__ inline __uint128_t load_fetching_more(const __uint128_t* address) {
+// On a miss, the cache fetches all `lines` around the address: 1 or 2.
+template <int lines>
+__device__ __uint128_t load_lines(const __uint128_t* address) {
 #if DYNAMIC_SHARED_SM >= 800
   std::uint64_t low, high;
-  asm volatile("ld.global.L2::128B.v2.u64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(address));
+  asm volatile("ld.global.L2::%3B.v2.u64 {%0, %1}, [%2];"
+               : "=l"(low), "=l"(high)
+               : "l"(address), "n"(lines * line_bytes));
   return __uint128_t{high} << 64 | low;
 #else
   return *address;
 #endif
 }
 
-__device__ inline std::uint32_t load_fetching_more(const std::uint32_t* address) {
+__device__ inline std::uint32_t load_line(const std::uint32_t* address) {
 #if DYNAMIC_SHARED_SM >= 800
   std::uint32_t word;
   asm volatile("ld.global.L2::128B.u32 %0, [%1];" : "=r"(word) : "l"(address));
