@@ -25,6 +25,7 @@ TEST(CheckerTargets, AnOlderNvidiaGpu) {
   EXPECT_CONTAINS(seen, "device: HIPCC NVIDIA DEVICE_COMPILE CUDA_ARCH=750\nlanes 32");
   expect_shared_limit(program, 64);
   EXPECT_EQ(program.run("lock").status, 0);
+  EXPECT_EQ(headings_in(program.run("deep")), Headings{program.heading("deep", "launch refused")});
   EXPECT_EQ(headings_in(program.run("shuffle")),
             Headings{program.heading("shuffle", "named lane never arrives")});
 }
@@ -40,6 +41,7 @@ TEST(CheckerTargets, AnAmdGpu) {
   EXPECT_EQ(headings_in(program.run("lock")),
             Headings{program.heading("lock", "wait that never ends")});
   EXPECT_EQ(program.run("shuffle").status, 0);
+  EXPECT_EQ(program.run("deep").status, 0);
   EXPECT_EQ(headings_in(program.run("grid")), Headings{program.heading("grid", "launch refused")});
 }
 

@@ -22,6 +22,23 @@ void expect_chosen_kernels(const BuiltProgram& program) {
   EXPECT_EQ(headings_in(program.run("race", "--kernel reverse")), Headings{race});
   EXPECT_EQ(headings_in(program.run("both", "--kernel over*")),
             Headings{program.heading("overrun", "global access out of bounds")});
+  EXPECT_EQ(program.run("sound", "--kernel nosuch").status, 2);
+}
+
+void expect_verdict_to_outlive_the_program(const BuiltProgram& program) {
+  EXPECT_EQ(program.run("_exit").status, 1);
+  for (const auto& [name, status] : {std::pair("exec", 1), {"'sound exec'", 0}}) {
+    const Outcome outcome = program.run(name);
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_CONTAINS(outcome.out, "replaced\n");
+  }
+}
+
+void expect_streams(const BuiltProgram& program) {
+  EXPECT_EQ(program.run("streams", "", "ulimit -d 400000;").status, 0);
+  EXPECT_EQ(program.run("'legacy stream'").status, 0);
+  EXPECT_EQ(headings_in(program.run("'default stream'")),
+            Headings{program.heading("fill", "race on global memory")});
 }
 
 void expect_leaks(const BuiltProgram& program) {
@@ -55,12 +72,18 @@ void expect_sarif(const BuiltProgram& program) {
   EXPECT_EQ(result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"].dump(),
             program.line("write"));
   EXPECT_CONTAINS(result["message"]["text"].get<std::string>(), "put __syncthreads() between");
+  EXPECT_CONTAINS(sarif["runs"][0]["tool"]["driver"]["rules"][0]["help"]["text"].get<std::string>(),
+                  "race on shared memory");
+  EXPECT_EQ(sarif["runs"][0]["automationDetails"]["id"],
+            "kernelcheck/out.sarif/" + program.scratch("program").string() + " race/");
 }
 
 TEST(CheckerWorkflow, OptionsOfOneProgram) {
-  const BuiltProgram program(workflow);
+  const BuiltProgram program(workflow, "--default-stream per-thread");
   expect_allowed_lines(program);
   expect_chosen_kernels(program);
+  expect_verdict_to_outlive_the_program(program);
+  expect_streams(program);
   expect_leaks(program);
   expect_tight_limits(program);
   expect_sarif(program);

@@ -8,6 +8,7 @@
 #include "bounds.hpp"
 #include "effects.hpp"
 #include "host_and_device.hpp"
+#include "host_unset.hpp"
 #include "overlaps.hpp"
 #include "races.hpp"
 #include "recorder.hpp"
@@ -40,6 +41,6 @@ class AnalysisList : Each... {
 // recorder comes last, to see the findings that an event has led to.
 using Analyses =
     AnalysisList<Effects, Bounds, HostAndDevice, Traffic, Barriers, WarpCalls, AsyncCopies, Races,
-                 StreamRaces, Aliasing, Overlaps, Unset, Waiting, Arithmetic, Recorder>;
+                 StreamRaces, Aliasing, Overlaps, Unset, HostUnset, Waiting, Arithmetic, Recorder>;
 
 }  // namespace checker

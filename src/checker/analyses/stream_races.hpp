@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "../model/host_flags.hpp"
 #include "race_report.hpp"
 
 namespace checker {
@@ -17,14 +20,25 @@ class StreamRaces : public Analysis {
   using Analysis::Analysis;
 
   void launch_begins() {
+    flags_.launch_begins();
     beside_launch_.clear();
+    if (streams().idle()) transfers_.clear();
     for (const Transfer& one : transfers_) {
       if (!streams().covers(streams().stream(), one.serial)) beside_launch_.push_back(one);
     }
   }
 
+  void block_begins() { flags_.block_begins(); }
+  void barrier_opens() { flags_.barrier_opens(); }
+  void fence(hip_cpu::Scope scope, bool /*acquires*/, bool releases) {
+    if (scope == hip_cpu::Scope::system && releases) flags_.system_fence();
+  }
+
   [[gnu::always_inline]] void access(const Access& access) {
     if (RARELY(!beside_launch_.empty())) judge_kernel(access);
+    if (access.action == Action::load || access.region->kind != Region::Kind::host_visible) return;
+    if (access.manner == Manner::is_volatile) note_signal(access);
+    if (access.action == Action::store) flags_.kernel_stores_data();
   }
 
   void host_access(const Access& access) {
@@ -33,9 +47,38 @@ class StreamRaces : public Analysis {
       return;
     }
     const Conflict other = first_conflict(access, streams().host());
+    if (access.action != Action::load) flags_.host_changes(access.address);
     if (other.site == Sites::root || !reported_.insert(access.site).second) return;
-    report(context.host_site(), access.describe("the host"), other,
-           "launches and async copies return at once: call hipDeviceSynchronize() first");
+    report(context.host_site(), access.describe("the host"), other, host_remedy);
+  }
+
+  // Returns an earlier value, if the host is to see one. A volatile load is a poll only if the host
+  // comes back for the new value.
+  std::optional<std::uint64_t> host_polls(const Access& load) {
+    const std::optional<std::uint64_t> earlier = flags_.host_polls(load.span());
+    const auto first = first_looks_.find(load.address);
+    if (first != first_looks_.end()) {
+      earlier ? first->second.reset() : void(first_looks_.erase(first));
+    } else if (earlier && !load.is_atomic()) {
+      Access plain = load;
+      plain.manner = Manner::plain;
+      first_looks_[load.address] = Look{load, first_conflict(plain, streams().host())};
+    }
+    return earlier;
+  }
+
+  void run_ends() {
+    for (const auto& [flag, look] : first_looks_) {
+      if (!look) continue;
+      report(look->load.site, look->load.describe("the host"), look->other, host_remedy);
+    }
+  }
+
+  void host_frees(const Access& access) {
+    const Conflict other = first_conflict(access, streams().host());
+    if (other.site == Sites::root) return;
+    report(access.site, "this call frees " + access.region->name + ", and does not wait", other,
+           "free memory from hipMallocAsync with hipFreeAsync, or wait for its stream first");
   }
 
   void transfer(const Access& access) {
@@ -54,10 +97,16 @@ class StreamRaces : public Analysis {
 
  private:
   static constexpr std::size_t most_transfers = 512;
+  static constexpr const char* host_remedy =
+      "launches and async copies return at once: call hipDeviceSynchronize() first";
 
   struct Conflict {
     Site site = Sites::root;
     Action action = Action::load;
+  };
+  struct Look {
+    Access load;
+    Conflict other;
   };
   struct Transfer {
     Span span;
@@ -80,6 +129,19 @@ class StreamRaces : public Analysis {
     }
   }
 
+  [[gnu::noinline]] void note_signal(Access access) {
+    const Shadow::Piece& piece = context.shadow_of(*access.region).piece_at(access.offset());
+    if (access.bytes <= 8) flags_.kernel_changes(access, piece.at(Shadow::store, access.offset()));
+  }
+
+  // The host may poll a flag, use it once it has seen its last change, and use what it published.
+  [[nodiscard]] bool suits_host(const Access& access, const Touch& other, Action action) const {
+    if (action != Action::store) return false;
+    const bool polls = access.manner != Manner::plain && access.action == Action::load;
+    return flags_.host_knows_of(other) || (other.manner() == Manner::is_volatile &&
+                                           (polls || flags_.host_has_seen(access.address, other)));
+  }
+
   Conflict first_conflict(const Access& access, const StreamOrder::Known& known) {
     for (const Transfer& one : transfers_) {
       if (one.collides(access) && !streams().covers(known, one.serial)) return one.by;
@@ -92,7 +154,7 @@ class StreamRaces : public Analysis {
         const Touch other = piece.at(layer, offset);
         const Action action = Shadow::action_in(layer);
         if ((action != Action::load || access.action != Action::load) &&
-            !streams().covers(known, other.serial)) {
+            !streams().covers(known, other.serial) && !suits_host(access, other, action)) {
           return {other.site, action};
         }
       }
@@ -115,6 +177,8 @@ class StreamRaces : public Analysis {
   std::vector<Transfer> transfers_;  // The latest, since the host knew all work to be complete.
   std::vector<Transfer> beside_launch_;
   std::set<Site> reported_;
+  HostFlags flags_{context};
+  std::map<Address, std::optional<Look>> first_looks_;  // Empty if there was a second.
 };
 
 }  // namespace checker

@@ -14,6 +14,8 @@ class Unset : public Analysis {
  public:
   using Analysis::Analysis;
 
+  static constexpr char filling = '\xCD';
+
   [[gnu::always_inline]] Marks load(const Access& access) {
     const MarkedBytes marks = marks_of(access);
     if (!marks) return {};
@@ -92,6 +94,20 @@ class Unset : public Analysis {
     access.region->written ? notes_.drop(*access.region) : fill(access);
   }
 
+  // Visits each longest stretch of bytes that have no value at all.
+  template <typename Visit>
+  void for_each_gap(const Access& access, Visit visit) {
+    const MarkedBytes marks = marks_of(access);
+    const Address end = access.span().end();
+    for (Address at = access.address; marks && (at = first_unset(marks, {at, end - at})) < end;) {
+      const Address start = at;
+      while (at < end && marks.unset({at, 1}) == 0xFF &&
+             !written_unseen(access, at, marks.tag_at(at)))
+        ++at;
+      at > start ? visit(Span{start, at - start}) : void(++at);
+    }
+  }
+
   void launch_begins() { origins_.launch_begins(); }
   void block_begins() { ++block_; }
   void barrier_opens() { origins_.report(false); }
@@ -99,8 +115,6 @@ class Unset : public Analysis {
   void launch_ends() { origins_.report(true); }
 
  private:
-  static constexpr char filling = '\xCD';
-
   struct Notes {
     explicit Notes(const Region& region)
         : bits(region.span.bytes),
@@ -113,6 +127,13 @@ class Unset : public Analysis {
   };
 
   static std::size_t first_byte_of(std::uint64_t unset) { return __builtin_ctzll(unset) / 8; }
+  // The first byte with no bit set, or else the span's end.
+  static Address first_unset(const MarkedBytes& marks, Span span) {
+    const unsigned char* const bits = marks.bits + (span.start - marks.start);
+    const void* const found =
+        std::memchr(bits, static_cast<unsigned char>(~marks.fresh), span.bytes);
+    return found != nullptr ? span.start + (address_of(found) - address_of(bits)) : span.end();
+  }
   static bool is_global(const Access& access) {
     return access.region != nullptr && !access.region->shared();
   }

@@ -7,8 +7,11 @@
 #include <llvm/IR/DebugInfo.h>
 
 #include <map>
+#include <set>
 #include <string>
 
+#include "../runtime/host_hooks.hpp"
+#include "host_uses.hpp"
 #include "places.hpp"
 #include "variables.hpp"
 
@@ -25,7 +28,10 @@ class Host {
     for (Function& function : module_) note_calls(function);
   }
   void watch() {
+    // Hooks are uses too, so the program's own are found first.
+    for (Function& function : module_) find_uses(function);
     for (Function& function : module_) watch_accesses(function);
+    announce_calls();
     stand_in_for_library();
   }
 
@@ -104,6 +110,37 @@ class Host {
     return is_new ? found->second = PointerMayBeCaptured(object, true, true) : found->second;
   }
 
+  void find_uses(Function& function) {
+    for (LoadInst* const load : all_of_kind<LoadInst>(function)) {
+      if (!load->getType()->isPtrOrPtrVectorTy() && may_be_the_gpus(load->getPointerOperand()))
+        uses_[load] = HostUses::of(*load);
+    }
+  }
+
+  // A use in another block may never happen, so it gets a hook there.
+  void watch_load(LoadInst& load, Constant* place) {
+    const DataLayout& layout = module_.getDataLayout();
+    const std::uint64_t bytes = layout.getTypeStoreSize(load.getType());
+    const std::uint64_t each = layout.getTypeStoreSize(load.getType()->getScalarType());
+    Value* const at = load.getPointerOperand();
+    const SetVector<Instruction*>& uses = uses_[&load];
+    const bool used_at_once =
+        any_of(uses, [&](const Instruction* use) { return use->getParent() == load.getParent(); });
+    Builder builder(&load);
+    if (!load.isSimple() && bytes <= 8) {
+      load.setOperand(0, CALL_HOOK(builder, host_poll, place, at, bytes, load.isAtomic()));
+    } else if (used_at_once) {
+      CALL_HOOK(builder, host_load_and_use, place, at, bytes, each);
+      return;
+    } else {
+      CALL_HOOK(builder, host_load, place, at, bytes);
+    }
+    for (Instruction* const use : uses) {
+      builder.SetInsertPoint(use);
+      CALL_HOOK(builder, host_use, place, at, bytes, each);
+    }
+  }
+
   void watch_accesses(Function& function) {
     for (Instruction* const access : all_of_kind(function)) {
       Builder builder(access);
@@ -121,14 +158,30 @@ class Host {
       Value* const at = access->getOperand(isa<StoreInst>(access) ? 1 : 0);
       if (at->getType()->getPointerAddressSpace() != 0 || !may_be_the_gpus(at)) continue;
       Constant* const place = users_place(*access);
-      if (isa<LoadInst>(access)) {
-        CALL_HOOK(builder, host_load, place, at, bytes(access));
+      if (auto* const load = dyn_cast<LoadInst>(access)) {
+        watch_load(*load, place);
       } else if (isa<StoreInst>(access)) {
         CALL_HOOK(builder, host_store, place, at, bytes(access->getOperand(0)));
       } else if (isa<MemSetInst>(access)) {
         CALL_HOOK(builder, host_store, place, at, access->getOperand(2));
       } else {
         CALL_HOOK(builder, host_update, place, at, bytes(access->getOperand(1)));
+      }
+    }
+  }
+
+  // Only here is it known that nothing looks at a query's answer.
+  void announce_calls() {
+    static const std::set<StringRef> queries{"_Z14hipStreamQueryPN7hip_cpu6StreamE",
+                                             "_Z13hipEventQueryPN7hip_cpu5EventE"};
+    static const std::set<StringRef> execs{"execl",  "execle", "execlp",  "execv",
+                                           "execve", "execvp", "execvpe", "fexecve"};
+    for (Function& function : module_) {
+      for (CallBase* const made : all_of_kind<CallBase>(function)) {
+        Builder builder(made);
+        const StringRef name = name_of_callee(*made);
+        if (queries.count(name) > 0 && made->use_empty()) CALL_HOOK(builder, host_ignores_answer);
+        if (execs.count(name) > 0) CALL_HOOK(builder, host_execs);
       }
     }
   }
@@ -157,6 +210,7 @@ class Host {
   Places places_;
   std::map<std::pair<const DIFile*, unsigned>, Constant*> lines_;
   DenseMap<const Value*, bool> handed_on_;
+  std::map<const LoadInst*, SetVector<Instruction*>> uses_;
 };
 
 }  // namespace lower

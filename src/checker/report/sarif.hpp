@@ -55,16 +55,26 @@ inline Json result_for(const Finding& finding) {
           {"relatedLocations", related}};
 }
 
-inline std::string report(const Outcome& outcome) {
+inline Json rule_for(const Finding& finding) {
+  const std::string what =
+      "kernelcheck ran the program on the CPU, and found: " + finding.name() + ".";
+  return {
+      {"id", rule_id(finding.name())},
+      {"shortDescription", message(finding.name())},
+      {"fullDescription", message(what)},
+      {"help", message(what + " The message says what happened, and gives a remedy where the "
+                              "cause is clear. docs/checker.md explains each kind of finding.")}};
+}
+
+inline std::string report(const Outcome& outcome, const std::string& category) {
   std::set<std::string> kinds;
   Json rules = Json::array(), results = Json::array();
   for (const Finding& finding : outcome.findings.all) {
     results.push_back(result_for(finding));
-    if (!kinds.insert(finding.name()).second) continue;
-    rules.push_back(
-        {{"id", rule_id(finding.name())}, {"shortDescription", message(finding.name())}});
+    if (kinds.insert(finding.name()).second) rules.push_back(rule_for(finding));
   }
   const Json run = {{"tool", {{"driver", {{"name", "kernelcheck"}, {"rules", rules}}}}},
+                    {"automationDetails", {{"id", "kernelcheck/" + category + "/"}}},
                     {"invocations", {{{"executionSuccessful", outcome.finished}}}},
                     {"results", results}};
   return text_of({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},

@@ -1,4 +1,5 @@
 // The cpu platform's observer of the host's calls: memory, copies and streams.
+#include <algorithm>
 #include <string>
 
 #include <hip/core/heap.hpp>
@@ -6,6 +7,7 @@
 #include <hip/core/special.hpp>
 #include <hip/core/transfer.hpp>
 
+#include "host_hooks.hpp"
 #include "run.hpp"
 
 namespace checker {
@@ -14,6 +16,7 @@ namespace {
 // What the program has said of the call that this host thread is about to make.
 thread_local const char* next_allocation_name = nullptr;
 thread_local std::vector<Span> next_copys_variables;
+thread_local bool ignores_next_answer = false;
 thread_local Site site_of_copy = Sites::root;
 
 void* begin_region(const Region& wanted, bool packed) {
@@ -42,6 +45,12 @@ void report_at_call(Kind kind, const std::string& reason, const char* remedy) {
   context.in_doubt = false;
 }
 
+bool answer_query(const StreamOrder::Known& work) {
+  Context& context = run().context;
+  return !std::exchange(ignores_next_answer, false) &&
+         context.streams.host_finds_ready(work, context.host_site());
+}
+
 Site site_in_kernel(bool watched) {
   return watched ? run().running.thread->site() : run().running.launch_line.site;
 }
@@ -60,7 +69,16 @@ void* allocate_in_kernel(std::size_t bytes) {
   Region wanted{
       Region::Kind::device, {0, bytes}, "a kernel's allocation", false, site_in_kernel(watched)};
   wanted.written = !watched;
-  return begin_region(wanted, true);
+  // ROCm's heap grows. Work that was left out might have freed some of CUDA's.
+  hip_cpu::Limits& limits = hip_cpu::limits();
+  limits.heap_used = !run().context.model.amd;
+  if (limits.heap_used && !run().coverage.results_may_be_wrong() &&
+      bytes > limits.bytes[hipLimitMallocHeapSize] - limits.heap_taken) {
+    return nullptr;
+  }
+  void* const start = begin_region(wanted, true);
+  if (start != nullptr) limits.heap_taken += bytes;
+  return start;
 }
 
 void release_in_kernel(void* start) {
@@ -73,6 +91,8 @@ void release_in_kernel(void* start) {
   if (region != nullptr && region->span.start == address_of(start) && !region->variable &&
       region->freed == Sites::root && !hip_cpu::kind_of(start)) {
     if (watched) the<Races>().thread_pauses(false);  // It may still have to look at the memory.
+    std::size_t& taken = hip_cpu::limits().heap_taken;
+    taken -= std::min(taken, region->span.bytes);  // A reset has emptied the heap.
     return end_region(*region, site);
   }
   lock.unlock();
@@ -110,6 +130,10 @@ extern "C" void __kernelcheck_size_copy(const volatile void* start, std::size_t 
   next_copys_variables.push_back({address_of(start), bytes});
 }
 
+extern "C" void kernelcheck_host_ignores_answer() {
+  ignores_next_answer = true;
+}
+
 }  // namespace kernelcheck
 
 namespace hip_cpu::observer {
@@ -122,6 +146,7 @@ void call_misused(const std::string& reason, const char* remedy) {
   report_at_call(Kind::misuse, reason, remedy);
   next_copys_variables.clear();
   next_allocation_name = nullptr;
+  ignores_next_answer = false;
   work_failed();
 }
 
@@ -172,6 +197,13 @@ void changes_in_stream(const void* start) {
       {{Action::store}, run().context.host_site(), region->span.start, region->span.bytes, region});
 }
 
+void ends_at_once(const void* start) {
+  const FromHost from_host;
+  Region* const region = run().context.regions.around(address_of(start));
+  the<StreamRaces>().host_frees(
+      {{Action::store}, run().context.host_site(), region->span.start, region->span.bytes, region});
+}
+
 std::size_t variable_bytes(const void* start) {
   const Region* const region = run().context.regions.around(address_of(start));
   const bool found =
@@ -206,6 +238,7 @@ void copied(void* to, const void* from, std::size_t bytes) {
   };
   const Access source = locate(site_of_copy, address_of(from), bytes, {Action::load});
   Access destination = locate(site_of_copy, address_of(to), bytes, {Action::store});
+  if (from != nullptr) follow_unset_bytes(destination, source);
   if (inside(source)) {
     tell_all([&](auto& analysis) { analysis.transfer(source); });
     destination.source = &source;
@@ -223,7 +256,8 @@ void event_recorded(const Event* event) {
 }
 void event_timed(const Event* event) {
   const FromHost from_host;
-  if (run().context.streams.host_knows_of(event)) return;
+  const StreamOrder& streams = run().context.streams;
+  if (streams.host_knows(streams.before(event))) return;
   report_at_call(
       Kind::misuse,
       "it times an event that may not have happened yet, so a GPU may answer 'not ready'",
@@ -233,13 +267,29 @@ void stream_waits(const Event* event) {
   const FromHost from_host;
   run().context.streams.stream_waits(event);
 }
-void host_waits(const Stream* stream) {
+void destroyed(const Stream* stream) {
   const FromHost from_host;
-  run().context.streams.host_waits(stream);
+  run().context.streams.forget(stream);
+}
+void destroyed(const Event* event) {
+  const FromHost from_host;
+  run().context.streams.forget(event);
+}
+bool host_finds_ready(const Stream* /*stream*/) {
+  const FromHost from_host;
+  return answer_query(run().context.streams.stream());
+}
+bool host_finds_ready(const Event* event) {
+  const FromHost from_host;
+  return answer_query(run().context.streams.before(event));
+}
+void host_waits_for_stream() {
+  const FromHost from_host;
+  run().context.streams.host_waits(run().context.streams.stream());
 }
 void host_waits(const Event* event) {
   const FromHost from_host;
-  run().context.streams.host_waits(event);
+  run().context.streams.host_waits(run().context.streams.before(event));
 }
 void host_waits() {
   const FromHost from_host;

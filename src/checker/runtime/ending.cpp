@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <fstream>
 #include <string>
@@ -52,10 +53,22 @@ bool write_report(std::string path, const std::string& text) {
   return false;
 }
 
+// GitHub keeps one report of each category. The driver's programs all have one name.
+std::string category_of_run() {
+  const std::string& path = run().settings.sarif;
+  const std::string file = path.substr(path.rfind('/') + 1);
+  if (!run().settings.runs_alone()) return file;
+  std::string command;
+  std::getline(std::ifstream("/proc/self/cmdline"), command, char(EOF));
+  std::replace(command.begin(), command.end(), '\0', ' ');
+  return file + "/" + command.substr(0, command.size() - 1);
+}
+
 bool write_reports(const Outcome& outcome) {
   const Settings& settings = run().settings;
   bool written = settings.json.empty() || write_report(settings.json, json::report(outcome));
-  written &= settings.sarif.empty() || write_report(settings.sarif, sarif::report(outcome));
+  written &= settings.sarif.empty() ||
+             write_report(settings.sarif, sarif::report(outcome, category_of_run()));
   written &= settings.picture.empty() || write_report(settings.picture, Picture(outcome).svg());
   written &= settings.replay.empty() || write_report(settings.replay, replay_page(outcome));
   return written;
@@ -85,6 +98,7 @@ void end_run(std::optional<Status> cut_short) {
   Findings& findings = own.context.findings;
   if (own.running.launch != nullptr) tell_all([](auto& analysis) { analysis.launch_ends(); });
   own.running.launch = nullptr;
+  the<StreamRaces>().run_ends();
   if (own.journal.in_child()) return;
 
   const Settings& settings = own.settings;
@@ -103,7 +117,7 @@ void end_run(std::optional<Status> cut_short) {
                         leaks};
   print(outcome);
   bool well_used = write_reports(outcome);
-  if (!settings.kernel.empty() && !own.kernel_matched && !settings.runs_alone() && !cut_short) {
+  if (!settings.kernel.empty() && !own.kernel_matched && !cut_short) {
     std::fprintf(stderr, "kernelcheck: no kernel that was launched matches '%s'\n",
                  settings.kernel.c_str());
     well_used = false;

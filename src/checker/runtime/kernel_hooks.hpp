@@ -52,10 +52,14 @@ template <bool is_usual>
   the<Unset>().store(access, {unset, needless ? tags::none : tag}, bits);
 }
 
-[[noreturn, gnu::cold]] inline void crash_here(const std::string& what) {
-  if (mode != Mode::kernel) hip_cpu::Block::running->abandon(hipErrorLaunchFailure);
+[[noreturn, gnu::cold]] inline void crash_here(const std::string& what,
+                                               hipError_t error = hipErrorLaunchFailure) {
+  if (mode != Mode::kernel) hip_cpu::Block::running->abandon(error);
   mode = Mode::checker;
-  report_crash(run().running.site, what);
+  Context& context = run().context;
+  context.stop(
+      {context.sites.line(run().running.site), Kind::crash, {run().running.who() + " " + what}, ""},
+      error);
 }
 
 extern "C" {
@@ -173,7 +177,7 @@ void kernelcheck_crash(const char* what) {
   crash_here(what);
 }
 void kernelcheck_assert_fail(const char* claim) {
-  crash_here(std::string("fails assert(") + claim + ")");
+  crash_here(std::string("fails assert(") + claim + ")", hipErrorAssert);
 }
 void kernelcheck_cannot_model(const char* feature) {
   hip_cpu::cannot_model(feature);

@@ -1,5 +1,7 @@
 // Misused calls, host and device confused, and streams.
+#include <algorithm>
 #include <memory>
+#include <numeric>
 
 #include "cases.hpp"
 
@@ -237,6 +239,252 @@ HOST_CASE(stream_overtakes_a_fill) {
   hipStream_t stream = nullptr;
   hipStreamCreateWithFlags(&stream, hipStreamNonBlocking);
   hipLaunchKernelGGL(increment, 1, 1, 0, bad ? stream : nullptr, zeros());
+}
+
+hipStream_t new_stream(unsigned flags = hipStreamDefault) {
+  hipStream_t stream = nullptr;
+  hipStreamCreateWithFlags(&stream, flags);
+  return stream;
+}
+int* managed_zeros() {
+  int* data = nullptr;
+  hipMallocManaged(&data, 1024);
+  hipMemset(data, 0, 1024);
+  hipDeviceSynchronize();
+  return data;
+}
+
+__global__ void decrement(int* data) {
+  // finds: race on global memory
+  --*data;
+}
+HOST_CASE(stream_overtakes_a_staged_copy) {
+  int* const data = zeros();
+  const int host = 1;
+  hipMemcpy(data, &host, sizeof host, hipMemcpyHostToDevice);
+  hipLaunchKernelGGL(decrement, 1, 1, 0, new_stream(bad ? hipStreamNonBlocking : 0), data);
+}
+
+HOST_CASE(staged_copy_waits_for_earlier_work) {
+  int* const data = managed_zeros();
+  int* const other = zeros();
+  const int host = 1;
+  hipLaunchKernelGGL(set, 1, 1, 0, nullptr, data, 7);
+  hipMemcpy(other, &host, sizeof host, hipMemcpyHostToDevice);
+  require(*data == 7);
+}
+
+HOST_CASE(query_is_no_wait) {
+  int* const data = managed_zeros();
+  hipStream_t stream = new_stream();
+  hipLaunchKernelGGL(set, 1, 1, 0, stream, data, 7);
+  for (volatile int i = 0; i < 3; i = i + 1) hipStreamQuery(stream);
+  require(hipStreamQuery(stream) == hipErrorNotReady && hipPeekAtLastError() == hipSuccess);
+  while (!bad && hipStreamQuery(stream) == hipErrorNotReady) continue;
+  // finds: race on global memory
+  require(*data == 7);
+}
+
+HOST_CASE(polled_event_covers_what_came_before) {
+  int* const data = managed_zeros();
+  hipEvent_t event = nullptr;
+  hipEventCreate(&event);
+  require(hipEventQuery(event) == hipSuccess);
+  hipLaunchKernelGGL(set, 1, 1, 0, nullptr, data, 7);
+  hipEventRecord(event);
+  hipLaunchKernelGGL(set, 1, 1, 0, nullptr, data + 1, 7);
+  while (hipEventQuery(event) != hipSuccess) continue;
+  require(hipEventQuery(event) == hipSuccess);
+  // finds: race on global memory
+  require(data[bad ? 1 : 0] == 7);
+}
+
+HOST_CASE(async_fill_does_not_wait) {
+  int* const data = managed_zeros();
+  bad ? hipMemsetAsync(data, 0, 4) : hipMemset(data, 0, 4);
+  // finds: race on global memory
+  require(*data == 0);
+}
+
+HOST_CASE(free_of_null_does_not_wait) {
+  int* const data = managed_zeros();
+  int* const other = zeros();
+  hipLaunchKernelGGL(set, 1, 1, 0, nullptr, data, 7);
+  hipFree(bad ? nullptr : other);
+  // finds: race on global memory
+  require(*data == 7);
+}
+
+HOST_CASE(free_of_a_streams_memory_does_not_wait) {
+  hipStream_t stream = new_stream();
+  int* data = nullptr;
+  hipMallocAsync(&data, 4, stream);
+  hipStreamSynchronize(stream);
+  hipLaunchKernelGGL(set, 1, 1, 0, stream, data, 7);
+  if (!bad) hipStreamSynchronize(stream);
+  // finds: race on global memory
+  // says: remedy: free memory from hipMallocAsync with hipFreeAsync
+  hipFree(data);
+}
+
+HOST_CASE(host_function_calls_the_runtime) {
+  const hipHostFn_t release = [](void* data) {
+    // finds: API call misused
+    // says: host function
+    if (data != nullptr) hipFree(data);
+  };
+  hipLaunchHostFunc(nullptr, release, bad ? zeros() : nullptr);
+}
+
+HOST_CASE(copy_overlaps_itself) {
+  int* const data = zeros();
+  // finds: API call misused
+  // says: overlap
+  hipMemcpy(data + (bad ? 3 : 4), data, 16, hipMemcpyDeviceToDevice);
+  // finds: API call misused
+  hipMemcpy2D(data + (bad ? 5 : 4), 32, data, 32, 16, 4, hipMemcpyDeviceToDevice);
+}
+
+HOST_CASE(stream_ends_with_a_reset) {
+  hipStream_t stream = new_stream();
+  hipStreamSynchronize(hipStreamPerThread);
+  hipDeviceReset();
+  require(hipStreamSynchronize(hipStreamPerThread) == hipSuccess);
+  // finds: API call misused
+  // says: this stream ended when the device was reset
+  hipStreamSynchronize(bad ? stream : new_stream());
+}
+
+__global__ void claim(bool truth) {
+  // finds: kernel crashed
+  assert(truth);
+}
+HOST_CASE(failed_assert_has_its_own_error) {
+  hipLaunchKernelGGL(claim, 1, 1, 0, nullptr, !bad);
+  require(hipDeviceSynchronize() == (bad ? hipErrorAssert : hipSuccess));
+}
+
+__global__ void count_blocks_of_3_mib(int* count) {
+  void* blocks[8] = {};
+  int made = 0;
+  while (made < 8 && (blocks[made] = malloc(3 << 20)) != nullptr) ++made;
+  for (void* const block : blocks) free(block);
+  *count = made;
+}
+HOST_CASE(kernels_heap_has_a_limit) {
+  for (const std::size_t mib : {8, 16}) {
+    hipDeviceReset();
+    if (mib != 8) hipDeviceSetLimit(hipLimitMallocHeapSize, mib << 20);
+    std::size_t limit = 0;
+    hipDeviceGetLimit(&limit, hipLimitMallocHeapSize);
+    int* const count = zeros();
+    hipLaunchKernelGGL(count_blocks_of_3_mib, 1, 1, 0, nullptr, count);
+    require(limit == mib << 20 && first_of(count) == static_cast<int>(mib / 3));
+  }
+  // finds: API call misused
+  // says: remedy: set the heap's size before the first launch
+  if (bad) hipDeviceSetLimit(hipLimitMallocHeapSize, 1 << 20);
+}
+
+int* ones_in_first(unsigned count, hipError_t (*allocate)(int**, std::size_t) = hipMalloc) {
+  int* data = nullptr;
+  allocate(&data, 1024);
+  hipLaunchKernelGGL(set, 1, count, 0, nullptr, data, 1);
+  hipDeviceSynchronize();
+  return data;
+}
+HOST_CASE(tail_of_the_result_is_unset) {
+  std::vector<int> host(256);
+  hipMemcpy(host.data(), ones_in_first(bad ? 255 : 256), 1024, hipMemcpyDeviceToHost);
+  const std::vector<int> copy = host;
+  int sum = 0;
+  // finds: uninitialised read of global memory
+  // says: which neither the host nor a kernel has written
+  // says: it is copied here
+  for (const int value : copy) sum += value;
+  require(bad || sum == 256);
+}
+
+HOST_CASE(unset_result_in_managed_and_pinned_memory) {
+  const int* const managed =
+      ones_in_first(4, [](int** data, std::size_t bytes) { return hipMallocManaged(data, bytes); });
+  // finds: uninitialised read of global memory
+  // says: the host reads 4 bytes at offset 16
+  std::printf("%.0s%d\n", "", managed[bad ? 4 : 3]);
+  int* pinned = nullptr;
+  hipHostMalloc(&pinned, 1024);
+  hipMemcpy(pinned, ones_in_first(4), 1024, hipMemcpyDeviceToHost);
+  // finds: uninitialised read of global memory
+  require(pinned[bad ? 4 : 3] != 2);
+}
+
+HOST_CASE(unset_bytes_are_moved_and_overwritten) {
+  std::vector<int> host(256), every_other(128);
+  hipMemcpy(host.data(), ones_in_first(4), 1024, hipMemcpyDeviceToHost);
+  for (std::size_t i = 0; i < 128; ++i) every_other[i] = host[2 * i];
+  int sum = 0;
+  for (std::size_t i = 0; i < 256; ++i) {
+    const int value = host[i];
+    if (i < 4 || every_other[0] != 1) sum += value;
+  }
+  host[4] = static_cast<int>(0xCDCDCDCD);
+  std::sscanf("0", "%d", &host[5]);
+  require(sum == 4 && std::accumulate(host.begin(), host.begin() + 6, 0LL) < 0);
+}
+
+struct Hit {
+  bool found;
+  double distance;
+};
+__global__ void search(Hit* hits) {
+  hits[threadIdx.x].found = threadIdx.x % 2 == 0;
+  if (threadIdx.x % 2 == 0) hits[threadIdx.x].distance = 1;
+}
+[[gnu::noinline]] double distance_of(Hit hit) {
+  return hit.found ? hit.distance + 1 : 0;
+}
+HOST_CASE(padding_and_unused_members) {
+  Hit* hits = nullptr;
+  std::vector<Hit> host(8);
+  hipMalloc(&hits, 8 * sizeof(Hit));
+  hipLaunchKernelGGL(search, 1, 8, 0, nullptr, hits);
+  hipMemcpy(host.data(), hits, 8 * sizeof(Hit), hipMemcpyDeviceToHost);
+  double sum = 0;
+  for (const Hit hit : host) sum += distance_of(hit) + (hit.found ? hit.distance * 2 : 0);
+  require(sum == 16);
+  std::reverse(host.begin(), host.end());
+}
+
+__global__ void publish(int* data, volatile int* flag, bool fences) {
+  for (int round = 0; round < 2; ++round) {
+    data[round * 64 + threadIdx.x] = 7;
+    if (fences) __threadfence_system();
+    __syncthreads();
+    if (threadIdx.x == 0) *flag = round + 1;
+  }
+}
+HOST_CASE(host_polls_a_flag) {
+  int* const data = managed_zeros();
+  volatile int* const flag = managed_zeros();
+  hipLaunchKernelGGL(publish, 1, 64, 0, nullptr, data, flag, true);
+  while (*flag < 1) continue;
+  // finds: race on global memory
+  require(data[bad ? 64 : 63] == 7);
+  while (*flag < 2) continue;
+  require(data[127] == 7);
+  *flag = 0;
+  hipLaunchKernelGGL(publish, 1, 64, 0, nullptr, data, flag, !bad);
+  while (*flag < 2) continue;
+  // finds: race on global memory
+  require(data[5] == 7);
+}
+
+HOST_CASE(host_reads_a_flag_once) {
+  volatile int* const flag = managed_zeros();
+  hipLaunchKernelGGL(publish, 1, 64, 0, nullptr, zeros(), flag, true);
+  if (!bad) hipDeviceSynchronize();
+  // finds: race on global memory
+  require(*flag == 2 || bad);
 }
 
 CASES_MAIN

@@ -69,6 +69,8 @@ int main(int argc, char** argv) {
     hipLaunchKernelGGL(lock_within_a_warp, 1, 2, 0, nullptr, zeros());
   } else if (name == "shuffle") {
     hipLaunchKernelGGL(shuffle_in_a_branch, 1, 32, 0, nullptr, zeros());
+  } else if (name == "deep") {
+    hipLaunchKernelGGL(with_a_static_kib, 1, dim3(1, 1, 128), 0, nullptr);  // @deep
   } else if (name == "grid") {
     hipLaunchKernelGGL(with_a_static_kib, 1 << 22, 1024, 0, nullptr);  // @grid
   } else {

@@ -54,6 +54,27 @@ int main(int, char** argv) {
     }
     wait(nullptr);
   }
+  if (name == "_exit" || name == "exec") reverse<<<1, 4>>>(data);
+  if (name == "sound exec") count<<<1, 1>>>(data);
+  if (name == "_exit") _exit(0);
+  if (name == "exec" || name == "sound exec") execlp("echo", "echo", "replaced", nullptr);
+  if (name == "streams") {
+    cudaDeviceSynchronize();
+    for (int i = 0; i < 30000; ++i) {
+      cudaStream_t stream = nullptr;
+      cudaStreamCreate(&stream);
+      count<<<1, 1, 0, stream>>>(data);
+      if (i < 15000) cudaStreamSynchronize(stream);
+      cudaStreamDestroy(stream);
+    }
+  }
+  if (name == "default stream" || name == "legacy stream") {
+    cudaStream_t stream = nullptr;
+    cudaStreamCreate(&stream);
+    cudaDeviceSynchronize();
+    count<<<1, 1, 0, stream>>>(data);
+    cudaMemsetAsync(data, 0, 4, name == "legacy stream" ? cudaStreamLegacy : nullptr);  // @fill
+  }
   if (name == "huge") {
     void* huge = nullptr;
     std::puts(cudaGetErrorName(cudaMalloc(&huge, std::size_t{6} << 30)));

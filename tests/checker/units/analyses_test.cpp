@@ -1,4 +1,7 @@
 // Each analysis by itself, on a few events.
+#include <random>
+#include <set>
+
 #include "events.hpp"
 
 namespace checker {
@@ -225,6 +228,58 @@ TEST(AnalysisOfTraffic, AWarpsLanesMakeOneRequest) {
   EXPECT_EQ(counts.requests, 1U);
   EXPECT_EQ(counts.cost, 2U);
   EXPECT_EQ(counts.best, 1U);
+}
+
+using Work = std::set<Serial>;
+
+void add(Work& work, const Work& more) {
+  work.insert(more.begin(), more.end());
+}
+
+void expect_knows(const StreamOrder& order, const StreamOrder::Known& known, const Work& work) {
+  for (Serial serial = 1; serial < order.upcoming(); ++serial) {
+    ASSERT_EQ(order.covers(known, serial), work.count(serial) > 0) << serial;
+    ASSERT_TRUE(serial >= order.first_unsure(known) || work.count(serial) > 0) << serial;
+  }
+}
+
+// The model keeps, for each stream, the set of all work before it.
+TEST(StreamOrder, AgreesWithSetsOfWork) {
+  // The first stands for the default stream.
+  const std::array<hip_cpu::Stream, 5> streams{
+      {{}, {}, {}, {hipStreamNonBlocking}, {hipStreamNonBlocking}}};
+  const hip_cpu::Event event;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    StreamOrder order;
+    std::array<Work, 5> before;
+    Work host, recorded;
+    for (int step = 0; step < 60; ++step) {
+      const std::size_t i = random() % streams.size();
+      order.enqueue(i == 0 ? nullptr : &streams[i]);
+      add(before[i], host);
+      for (const std::size_t blocking : {1U, 2U}) {
+        if (i == 0 || i == blocking) add(before[i], before[blocking - i]);
+      }
+      const auto action = random() % 10;
+      if (action == 0) {
+        order.host_waits(order.stream());
+        add(host, before[i]);
+      } else if (action == 1) {
+        order.record(&event);
+        recorded = before[i];
+      } else if (action == 2) {
+        order.stream_waits(&event);
+        add(before[i], recorded);
+      } else {
+        before[i].insert(order.next_serial());
+      }
+      expect_knows(order, order.stream(), before[i]);
+      expect_knows(order, order.host(), host);
+      ASSERT_EQ(order.idle(), host.size() + 1 == order.upcoming());
+    }
+  }
 }
 
 }  // namespace

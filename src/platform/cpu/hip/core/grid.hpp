@@ -40,7 +40,10 @@ inline const char* fault_in_shape(dim3 grid, dim3 block) {
   const std::uint64_t threads[] = {block.x, block.y, block.z};
   for (int axis = 0; axis < 3; ++axis) {
     if (blocks[axis] == 0 || threads[axis] == 0) return "a side of the grid or block is 0";
-    if (threads[axis] > (axis < 2 ? 1024 : 64)) return "a block's sides stop at 1024, 1024 and 64";
+    if (model().amd && threads[axis] > most_threads) return "a block holds at most 1024 threads";
+    if (!model().amd && threads[axis] > (axis < 2 ? 1024 : 64)) {
+      return "a block's sides stop at 1024, 1024 and 64";
+    }
     if (blocks[axis] > (axis == 0 ? INT32_MAX : 65535)) {
       return "a grid's sides stop at 2147483647, 65535 and 65535";
     }

@@ -11,6 +11,7 @@
 #include <optional>
 #include <utility>
 
+#include <hip/core/queue.hpp>
 #include <hip/detail/memory.hpp>
 
 namespace hip_cpu {
@@ -19,6 +20,7 @@ struct Allocation {
   std::uintptr_t start;
   std::size_t bytes;
   Memory kind;
+  bool in_stream;  // It came from hipMallocAsync.
 
   [[nodiscard]] std::size_t bytes_from(const void* pointer) const {
     return start + bytes - reinterpret_cast<std::uintptr_t>(pointer);
@@ -33,9 +35,9 @@ class Heap {
     return *instance;
   }
 
-  void add(const void* start, std::size_t bytes, Memory kind) {
+  void add(const void* start, std::size_t bytes, Memory kind, bool in_stream = false) {
     const std::lock_guard lock(mutex_);
-    allocations_[start] = {reinterpret_cast<std::uintptr_t>(start), bytes, kind};
+    allocations_[start] = {reinterpret_cast<std::uintptr_t>(start), bytes, kind, in_stream};
   }
 
   std::optional<Allocation> holding(const void* pointer) {
@@ -83,6 +85,7 @@ HIP_CPU_CORE std::size_t memory_bytes() {
 
 HIP_CPU_CORE hipError_t allocate(void** pointer, std::size_t bytes, Memory kind) {
   if (const hipError_t status = answer<void*>(pointer, nullptr)) return status;
+  if (const hipError_t status = require_no_host_function()) return status;
   const bool possible = bytes > 0 && bytes <= memory_bytes();
   if constexpr (observed) {
     *pointer = observer::allocate(possible ? bytes : 0, kind);
@@ -92,6 +95,16 @@ HIP_CPU_CORE hipError_t allocate(void** pointer, std::size_t bytes, Memory kind)
   if (bytes == 0) return hipSuccess;
   if (*pointer == nullptr) return fail(hipErrorOutOfMemory);
   Heap::the().add(*pointer, bytes, kind);
+  return hipSuccess;
+}
+
+HIP_CPU_CORE hipError_t allocate_in_stream(void** pointer, std::size_t bytes,
+                                           const Stream* stream) {
+  if (const hipError_t status = enqueue(stream)) return status;
+  if (const hipError_t status = allocate(pointer, bytes, Memory::device)) return status;
+  if (bytes == 0) return hipSuccess;
+  Heap::the().add(*pointer, bytes, Memory::device, true);
+  if constexpr (observed) observer::changes_in_stream(*pointer);
   return hipSuccess;
 }
 
@@ -128,8 +141,20 @@ HIP_CPU_CORE hipError_t release(void* pointer, Memory kind) {
   return hipSuccess;
 }
 
-HIP_CPU_CORE void release_all_memory() {
-  Heap::the().remove_all();
+// CUDA does not wait for memory that a stream allocated. ROCm promises to.
+HIP_CPU_CORE hipError_t wait_and_release(void* pointer, Memory kind) {
+  if (const hipError_t status = require_no_host_function()) return status;
+  if constexpr (observed) {
+    if (const std::optional<Allocation> found = Heap::the().holding(pointer)) {
+      found->in_stream && !model().amd ? observer::ends_at_once(pointer) : observer::host_waits();
+    }
+  }
+  return release(pointer, kind);
+}
+
+HIP_CPU_CORE Limits& limits() {
+  static Limits own;
+  return own;
 }
 
 HIP_CPU_CORE std::optional<Memory> kind_of(const void* pointer) {
@@ -138,3 +163,13 @@ HIP_CPU_CORE std::optional<Memory> kind_of(const void* pointer) {
 }
 
 }  // namespace hip_cpu
+
+HIP_CPU_CORE hipError_t hipDeviceReset() {
+  if (const hipError_t status = hip_cpu::require_no_host_function()) return status;
+  static_cast<void>(hipDeviceSynchronize());  // A reset clears the error too.
+  hip_cpu::Heap::the().remove_all();
+  hip_cpu::Handles<hip_cpu::Stream>::all().reset();
+  hip_cpu::Handles<hip_cpu::Event>::all().reset();
+  hip_cpu::limits() = {};
+  return hipSuccess;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -58,26 +59,52 @@ inline char* row_of(const Rows& rows, std::size_t row) {
   return static_cast<char*>(const_cast<void*>(rows.start)) + row * rows.pitch;
 }
 
-// The host never waits for a copy within the device. It always waits for one within the host, and
-// for one that lands in memory that is not pinned.
-inline bool makes_host_wait(std::optional<Memory> to, std::optional<Memory> from, bool asked) {
+// What the host waits for.
+enum class Wait { nothing, earlier_work, the_copy };
+
+// It never waits for a copy within the device. It always waits for one within the host, and for one
+// that lands in memory that is not pinned. CUDA stages what is not pinned, and then returns.
+inline Wait wait_for(std::optional<Memory> to, std::optional<Memory> from, bool asked) {
   const auto on_device = [](std::optional<Memory> kind) {
     return kind == Memory::device || kind == Memory::variable;
   };
   const auto on_host = [&](std::optional<Memory> kind) {
     return !on_device(kind) && kind != Memory::managed;
   };
-  if (on_device(to) && on_device(from)) return false;
-  return asked || !to || (on_host(to) && on_host(from));
+  if (on_device(to) && on_device(from)) return Wait::nothing;
+  if (asked && on_device(to) && !from && !model().amd) return Wait::earlier_work;
+  return asked || !to || (on_host(to) && on_host(from)) ? Wait::the_copy : Wait::nothing;
 }
 
-inline hipError_t move(const Rows& to, const Rows& from, hipStream_t stream, bool host_waits) {
+// Rows may interleave without sharing a byte.
+inline bool overlap(const Rows& a, const Rows& b) {
+  const std::less<> before;
+  for (std::size_t i = 0, j = 0; i < a.height && j < b.height;) {
+    if (!before(row_of(b, j), row_of(a, i) + a.width)) {
+      ++i;
+    } else if (!before(row_of(a, i), row_of(b, j) + b.width)) {
+      ++j;
+    } else {
+      return true;
+    }
+  }
+  return false;
+}
+
+inline hipError_t move(const Rows& to, const Rows& from, hipStream_t stream, Wait wait) {
   if (const hipError_t status = enqueue(stream)) return status;
+  const hipError_t status = wait == Wait::earlier_work ? hipStreamSynchronize(stream) : hipSuccess;
+  if constexpr (observed) {  // A GPU refuses nothing here. Its result is undefined.
+    if (overlap(to, from)) {
+      observer::call_misused("its source and its destination overlap",
+                             "copy through a second buffer");
+    }
+  }
   for (std::size_t row = 0; row < to.height; ++row) {
     if constexpr (observed) observer::copied(row_of(to, row), row_of(from, row), to.width);
     std::memmove(row_of(to, row), row_of(from, row), to.width);
   }
-  return host_waits ? hipStreamSynchronize(stream) : hipSuccess;
+  return wait == Wait::the_copy ? hipStreamSynchronize(stream) : status;
 }
 
 HIP_CPU_CORE hipError_t copy(const Rows& to, const Rows& from, hipMemcpyKind kind,
@@ -90,16 +117,16 @@ HIP_CPU_CORE hipError_t copy(const Rows& to, const Rows& from, hipMemcpyKind kin
   if (status == hipSuccess) status = require(to, to_side, "destination");
   if (status == hipSuccess) status = require(from, from_side, "source");
   if (status != hipSuccess) return status;
-  return move(to, from, stream,
-              makes_host_wait(kind_of(to.start), kind_of(from.start), host_waits));
+  return move(to, from, stream, wait_for(kind_of(to.start), kind_of(from.start), host_waits));
 }
 
-HIP_CPU_CORE hipError_t fill(const Rows& to, int value, hipStream_t stream) {
+HIP_CPU_CORE hipError_t fill(const Rows& to, int value, hipStream_t stream, bool may_wait) {
   if (to.width == 0 || to.height == 0) return hipSuccess;
   if (const hipError_t status = require(to, Side::device, "destination")) return status;
   if (const hipError_t status = enqueue(stream)) return status;
-  // On the default stream, a GPU does wait for a fill of memory that the host can see.
-  const bool host_waits = stream == nullptr && kind_of(to.start) != Memory::device;
+  // Even the call that is not async waits only for memory that the host can see.
+  const std::optional<Memory> kind = kind_of(to.start);
+  const bool host_waits = may_wait && kind != Memory::device && kind != Memory::variable;
   for (std::size_t row = 0; row < to.height; ++row) {
     if constexpr (observed) observer::copied(row_of(to, row), nullptr, to.width);
     std::memset(row_of(to, row), value, to.width);
@@ -130,10 +157,10 @@ HIP_CPU_CORE hipError_t copy_symbol(Symbol& symbol, std::size_t offset, const vo
   const hipError_t status =
       require(outside, side_of(kind, !to_symbol), to_symbol ? "source" : "destination");
   if (status != hipSuccess) return status;
-  return to_symbol ? move(inside, outside, stream,
-                          makes_host_wait(Memory::variable, kind_of(other), host_waits))
-                   : move(outside, inside, stream,
-                          makes_host_wait(kind_of(other), Memory::variable, host_waits));
+  return to_symbol
+             ? move(inside, outside, stream, wait_for(Memory::variable, kind_of(other), host_waits))
+             : move(outside, inside, stream,
+                    wait_for(kind_of(other), Memory::variable, host_waits));
 }
 
 }  // namespace hip_cpu

@@ -36,7 +36,7 @@ struct Rows {
 
 HIP_CPU_CORE hipError_t copy(const Rows& to, const Rows& from, hipMemcpyKind kind,
                              hipStream_t stream, bool host_waits);
-HIP_CPU_CORE hipError_t fill(const Rows& to, int value, hipStream_t stream);
+HIP_CPU_CORE hipError_t fill(const Rows& to, int value, hipStream_t stream, bool may_wait);
 
 inline Rows slice(hipPitchedPtr memory, hipPos at, hipExtent extent, std::size_t z) {
   const std::size_t offset = ((at.z + z) * memory.ysize + at.y) * memory.pitch + at.x;
@@ -48,6 +48,15 @@ inline hipError_t copy_slices(const hipMemcpy3DParms& p, hipStream_t stream, boo
   for (std::size_t z = 0; z < p.extent.depth && status == hipSuccess; ++z) {
     status = copy(slice(p.dstPtr, p.dstPos, p.extent, z), slice(p.srcPtr, p.srcPos, p.extent, z),
                   p.kind, stream, host_waits);
+  }
+  return status;
+}
+
+inline hipError_t fill_slices(hipPitchedPtr to, int value, hipExtent extent, hipStream_t stream,
+                              bool may_wait) {
+  hipError_t status = hipSuccess;
+  for (std::size_t z = 0; z < extent.depth && status == hipSuccess; ++z) {
+    status = fill(slice(to, {}, extent, z), value, stream, may_wait);
   }
   return status;
 }
@@ -99,30 +108,25 @@ inline hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* parameters,
   return hip_cpu::copy_slices(*parameters, stream, false);
 }
 
-// No fill makes the host wait, async or not.
 inline hipError_t hipMemset2DAsync(void* to, std::size_t pitch, int value, std::size_t width,
                                    std::size_t height, hipStream_t stream = nullptr) {
-  return hip_cpu::fill({to, pitch, width, height}, value, stream);
+  return hip_cpu::fill({to, pitch, width, height}, value, stream, false);
 }
 inline hipError_t hipMemset2D(void* to, std::size_t pitch, int value, std::size_t width,
                               std::size_t height) {
-  return hipMemset2DAsync(to, pitch, value, width, height);
+  return hip_cpu::fill({to, pitch, width, height}, value, nullptr, true);
 }
 inline hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes,
                                  hipStream_t stream = nullptr) {
   return hipMemset2DAsync(to, bytes, value, bytes, 1, stream);
 }
 inline hipError_t hipMemset(void* to, int value, std::size_t bytes) {
-  return hipMemsetAsync(to, value, bytes);
+  return hipMemset2D(to, bytes, value, bytes, 1);
 }
 inline hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent extent,
                                    hipStream_t stream = nullptr) {
-  hipError_t status = hipSuccess;
-  for (std::size_t z = 0; z < extent.depth && status == hipSuccess; ++z) {
-    status = hip_cpu::fill(hip_cpu::slice(to, {}, extent, z), value, stream);
-  }
-  return status;
+  return hip_cpu::fill_slices(to, value, extent, stream, false);
 }
 inline hipError_t hipMemset3D(hipPitchedPtr to, int value, hipExtent extent) {
-  return hipMemset3DAsync(to, value, extent);
+  return hip_cpu::fill_slices(to, value, extent, nullptr, true);
 }

@@ -38,8 +38,14 @@ enum hipSharedMemConfig {
 namespace hip_cpu {
 
 HIP_CPU_CORE std::size_t memory_bytes();
-HIP_CPU_CORE hipError_t wait_for_device();
-HIP_CPU_CORE void release_all_memory();
+
+struct Limits {
+  std::size_t bytes[3] = {512 * kib, 8192 * kib, 8192 * kib};  // For each hipLimit_t.
+  // An observer keeps these, of the kernels' own allocations.
+  std::size_t heap_taken = 0;
+  bool heap_used = false;
+};
+HIP_CPU_CORE Limits& limits();
 
 inline hipError_t require_device(int device) {
   if (device == 0) return hipSuccess;
@@ -63,7 +69,8 @@ struct hipDeviceProp_t {
   int warpSize = static_cast<int>(hip_cpu::model().lanes);
   int maxThreadsPerBlock = hip_cpu::most_threads;
   int maxThreadsPerMultiProcessor = hip_cpu::model().multiprocessor.threads;
-  int maxThreadsDim[3] = {1024, 1024, 64}, maxGridSize[3] = {2147483647, 65535, 65535};
+  int maxThreadsDim[3] = {1024, 1024, hip_cpu::model().amd ? 1024 : 64},
+      maxGridSize[3] = {2147483647, 65535, 65535};
   int maxBlocksPerMultiProcessor = hip_cpu::model().multiprocessor.blocks;
   int regsPerBlock = 65536, regsPerMultiprocessor = 65536;
   int major = hip_cpu::model().major, minor = hip_cpu::model().minor;
@@ -153,14 +160,21 @@ inline hipError_t hipMemGetInfo(std::size_t* free, std::size_t* total) {
   return status != hipSuccess ? status : hip_cpu::answer(total, *free);
 }
 
-inline hipError_t hipDeviceReset() {
-  static_cast<void>(hip_cpu::wait_for_device());  // A reset clears the error too.
-  hip_cpu::release_all_memory();
-  return hipSuccess;
-}
+HIP_CPU_CORE hipError_t hipDeviceSynchronize();
+HIP_CPU_CORE hipError_t hipDeviceReset();
 
 inline hipError_t hipDeviceGetLimit(std::size_t* value, hipLimit_t limit) {
-  return hip_cpu::answer(value, (limit == hipLimitStackSize ? 512 : 8192) * hip_cpu::kib);
+  if (limit > hipLimitMallocHeapSize) return hip_cpu::fail(hipErrorInvalidValue);
+  return hip_cpu::answer(value, hip_cpu::limits().bytes[limit]);
+}
+inline hipError_t hipDeviceSetLimit(hipLimit_t limit, std::size_t value) {
+  if (limit > hipLimitMallocHeapSize) return hip_cpu::fail(hipErrorInvalidValue);
+  if (limit == hipLimitMallocHeapSize && hip_cpu::limits().heap_used) {
+    return hip_cpu::misuse(hipErrorInvalidValue, "a kernel has used the heap already",
+                           "set the heap's size before the first launch");
+  }
+  hip_cpu::limits().bytes[limit] = value;
+  return hipSuccess;
 }
 
 // clang-format off
@@ -168,13 +182,11 @@ inline hipError_t hipGetDeviceCount(int* count) { return hip_cpu::answer(count, 
 inline hipError_t hipGetDevice(int* device) { return hip_cpu::answer(device, 0); }
 inline hipError_t hipSetDevice(int device) { return hip_cpu::require_device(device); }
 inline hipError_t hipChooseDevice(int* device, const hipDeviceProp_t*) { return hipGetDevice(device); }
-inline hipError_t hipDeviceSynchronize() { return hip_cpu::wait_for_device(); }
 inline hipError_t hipDriverGetVersion(int* version) { return hip_cpu::answer(version, HIP_VERSION); }
 inline hipError_t hipRuntimeGetVersion(int* version) { return hipDriverGetVersion(version); }
 
 // Hints, which change nothing here.
 inline hipError_t hipSetDeviceFlags(unsigned) { return hipSuccess; }
-inline hipError_t hipDeviceSetLimit(hipLimit_t, std::size_t) { return hipSuccess; }
 inline hipError_t hipDeviceSetCacheConfig(hipFuncCache_t) { return hipSuccess; }
 inline hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig) { return hipSuccess; }
 inline hipError_t hipProfilerStart() { return hipSuccess; }

@@ -52,10 +52,12 @@ struct hipPitchedPtr {
 namespace hip_cpu {
 
 HIP_CPU_CORE hipError_t allocate(void** pointer, std::size_t bytes, Memory kind);
+HIP_CPU_CORE hipError_t allocate_in_stream(void** pointer, std::size_t bytes, const Stream* stream);
 // Puts memory that exists already on record.
 HIP_CPU_CORE hipError_t adopt(const void* start, std::size_t bytes, Memory kind);
 // `kind` is what the calling function is meant to release.
 HIP_CPU_CORE hipError_t release(void* pointer, Memory kind);
+HIP_CPU_CORE hipError_t wait_and_release(void* pointer, Memory kind);
 HIP_CPU_CORE std::optional<Memory> kind_of(const void* pointer);
 
 inline hipError_t require_managed(const void* pointer) {
@@ -79,10 +81,7 @@ hipError_t hipMalloc(T** pointer, std::size_t bytes) {
 }
 template <typename T>
 hipError_t hipMallocAsync(T** pointer, std::size_t bytes, hipStream_t stream) {
-  if (const hipError_t status = hip_cpu::enqueue(stream)) return status;
-  if (const hipError_t status = hipMalloc(pointer, bytes)) return status;
-  if constexpr (hip_cpu::observed) hip_cpu::observer::changes_in_stream(*pointer);
-  return hipSuccess;
+  return hip_cpu::allocate_in_stream((void**)pointer, bytes, stream);
 }
 template <typename T>
 hipError_t hipMallocPitch(T** pointer, std::size_t* pitch, std::size_t width, std::size_t height) {
@@ -95,8 +94,7 @@ inline hipError_t hipMalloc3D(hipPitchedPtr* memory, hipExtent extent) {
   return hipMallocPitch(&memory->ptr, &memory->pitch, extent.width, extent.height * extent.depth);
 }
 inline hipError_t hipFree(void* pointer) {
-  if constexpr (hip_cpu::observed) hip_cpu::observer::host_waits();
-  return hip_cpu::release(pointer, hip_cpu::Memory::device);
+  return hip_cpu::wait_and_release(pointer, hip_cpu::Memory::device);
 }
 inline hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
   if (const hipError_t status = hip_cpu::enqueue(stream)) return status;
@@ -127,8 +125,7 @@ hipError_t hipHostMalloc(T** pointer, std::size_t bytes, unsigned /*flags*/ = 0)
   return hip_cpu::allocate((void**)pointer, bytes, hip_cpu::Memory::pinned);
 }
 inline hipError_t hipHostFree(void* pointer) {
-  if constexpr (hip_cpu::observed) hip_cpu::observer::host_waits();
-  return hip_cpu::release(pointer, hip_cpu::Memory::pinned);
+  return hip_cpu::wait_and_release(pointer, hip_cpu::Memory::pinned);
 }
 #define hipHostAlloc hipHostMalloc
 #define hipMallocHost hipHostMalloc

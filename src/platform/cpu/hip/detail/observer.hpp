@@ -52,6 +52,7 @@ void adopted(const void* start, std::size_t bytes, Memory kind);
 void released(const void* start);
 // The allocation begins or ends in the order of the stream that last got work.
 void changes_in_stream(const void* start);
+void ends_at_once(const void* start);  // With no wait, and in no stream.
 // The size of the device variable or host allocation that starts there, or 0 if it knows of none.
 std::size_t variable_bytes(const void* start);
 std::size_t host_bytes(const void* start);
@@ -64,7 +65,12 @@ void host_function_runs(bool running);
 void event_recorded(const Event* event);
 void event_timed(const Event* event);
 void stream_waits(const Event* event);
-void host_waits(const Stream* stream);
+void destroyed(const Stream* stream);
+void destroyed(const Event* event);
+// If the answer is yes, the host has waited.
+bool host_finds_ready(const Stream* stream);
+bool host_finds_ready(const Event* event);
+void host_waits_for_stream();  // The one that last got work.
 void host_waits(const Event* event);
 void host_waits();
 

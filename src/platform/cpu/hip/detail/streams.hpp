@@ -17,11 +17,18 @@ struct Event {
   long long nanoseconds = 0;  // Of its last record, if any.
 };
 
-HIP_CPU_CORE Stream* new_stream(unsigned flags);
-HIP_CPU_CORE Event* new_event(unsigned flags);
+HIP_CPU_CORE Stream* legacy_stream();
 HIP_CPU_CORE Stream* stream_of_this_thread();
+HIP_CPU_CORE bool use_streams_per_thread();
+// The stream that a handle stands for. Null is the legacy default stream.
+HIP_CPU_CORE const Stream* meant_by(const Stream* stream);
 // Accepts the next piece of work for a stream, or refuses the stream.
 HIP_CPU_CORE hipError_t enqueue(const Stream* stream);
+
+// One file that asks for it decides for the whole program.
+#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
+inline const bool asks_for_streams_per_thread = use_streams_per_thread();
+#endif
 
 }  // namespace hip_cpu
 
@@ -32,25 +39,26 @@ using hipStreamCallback_t = void (*)(hipStream_t, hipError_t, void*);
 
 #define hipStreamDefault 0
 #define hipStreamNonBlocking 1
-#define hipStreamLegacy (hipStream_t{})
+#define hipStreamLegacy (::hip_cpu::legacy_stream())
 #define hipStreamPerThread (::hip_cpu::stream_of_this_thread())
 #define hipEventDefault 0
 #define hipEventBlockingSync 1
 #define hipEventDisableTiming 2
 
+HIP_CPU_CORE hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags);
 HIP_CPU_CORE hipError_t hipStreamDestroy(hipStream_t stream);
+HIP_CPU_CORE hipError_t hipStreamQuery(hipStream_t stream);
 HIP_CPU_CORE hipError_t hipStreamSynchronize(hipStream_t stream);
 HIP_CPU_CORE hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event,
                                            unsigned flags = 0);
 HIP_CPU_CORE hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data);
+HIP_CPU_CORE hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags);
 HIP_CPU_CORE hipError_t hipEventDestroy(hipEvent_t event);
+HIP_CPU_CORE hipError_t hipEventQuery(hipEvent_t event);
 HIP_CPU_CORE hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream = nullptr);
 HIP_CPU_CORE hipError_t hipEventSynchronize(hipEvent_t event);
 HIP_CPU_CORE hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop);
 
-inline hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
-  return hip_cpu::answer(stream, hip_cpu::new_stream(flags));
-}
 inline hipError_t hipStreamCreate(hipStream_t* stream) {
   return hipStreamCreateWithFlags(stream, hipStreamDefault);
 }
@@ -66,9 +74,6 @@ inline hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
 inline hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
   return hip_cpu::answer(flags, stream == nullptr ? 0 : stream->flags);
 }
-inline hipError_t hipStreamQuery(hipStream_t stream) {
-  return hipStreamSynchronize(stream);
-}
 
 inline hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data,
                                        unsigned /*flags*/) {
@@ -77,12 +82,6 @@ inline hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t c
       stream, [](void* closure) { (*static_cast<decltype(call)*>(closure))(); }, &call);
 }
 
-inline hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
-  return hip_cpu::answer(event, hip_cpu::new_event(flags));
-}
 inline hipError_t hipEventCreate(hipEvent_t* event, unsigned flags = hipEventDefault) {
   return hipEventCreateWithFlags(event, flags);
-}
-inline hipError_t hipEventQuery(hipEvent_t event) {
-  return hipEventSynchronize(event);
 }
