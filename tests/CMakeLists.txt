@@ -15,6 +15,7 @@ endfunction()
 function(discover_tests target label)
   link_gtest(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       TEST_FILTER -Full.*
                        PROPERTIES LABELS ${label})
 endfunction()
 

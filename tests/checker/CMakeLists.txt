@@ -6,6 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_program_tests(checker_tests ${sources})
 target_compile_options(checker_tests PRIVATE "SHELL:-idirafter \"${llvm_dir}/include\"")  # For nlohmann-json.
 target_compile_definitions(checker_tests PRIVATE VERSION="${PROJECT_VERSION}")
+add_test(NAME Full.Checker CONFIGURATIONS Full COMMAND checker_tests --gtest_filter=Full.*)
 
 # The checker's own code, in the test's process, where sanitizers can watch it. hipcc would put
 # ROCm's runtime beside the cpu platform's.

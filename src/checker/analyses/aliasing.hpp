@@ -28,6 +28,8 @@ class Aliasing : public Analysis {
     losses_.clear();
   }
 
+  void block_swaps(Shelf& shelf) { shelf.swap(owners_, losses_); }
+
   [[gnu::always_inline]] void access(const Access& access) {
     if (RARELY(!owners_.empty()) && access.region->kind == Region::Kind::dynamic_shared)
       note(access);

@@ -19,6 +19,9 @@ class Analysis {
   void launch_ends() {}
   void block_begins() {}
   void block_ends() {}
+  // Another block runs for a while, or this one goes on. Notes on shared regions go with their
+  // block.
+  void block_swaps(Shelf& /*shelf*/) {}
   void unwatched_blocks_ran() {}
   void thread_pauses(bool /*at_barrier*/) {}
   void warp_pauses() {}
@@ -35,9 +38,7 @@ class Analysis {
   void atomic_changed_memory() {}
   void fence(hip_cpu::Scope /*scope*/, bool /*acquires*/, bool /*releases*/) {}
 
-  // These come only for a thread that has signalled. `registers` is a hash of the loop's variables,
-  // but for those in memory.
-  void round_begins(std::uint64_t /*registers*/) {}
+  // This comes only for a thread that has signalled.
   void loop_ends() {}
 
   // The host's own access to a region, and one side of a copy or fill that it asked for.

@@ -23,7 +23,7 @@ class Barriers : public Analysis {
   }
 
  private:
-  [[noreturn, gnu::cold]] void report(const Thread* first, const Thread* absent) {
+  [[gnu::cold]] void report(const Thread* first, const Thread* absent) {
     const Thread* const begin = running.threads.data();
     Finding finding{sites.line(first->site()),
                     Kind::barrier,
@@ -49,8 +49,8 @@ class Barriers : public Analysis {
       finding.remedy =
           "give every thread the same number of rounds, and put any test around the memory access";
     }
-    running.barrier_failed = true;
-    context.stop(finding);  // Whatever followed would only be a symptom.
+    running.barrier_failed = !context.findings.allows(finding.line, finding.kind);
+    context.stop_unless_allowed(finding);  // Whatever followed would only be a symptom.
   }
 };
 

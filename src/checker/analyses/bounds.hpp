@@ -16,9 +16,13 @@ class Bounds : public Analysis {
  public:
   using Analysis::Analysis;
 
-  [[noreturn, gnu::cold]] void stray_access(const Access& access) { context.stop(explain(access)); }
+  // A stray store could land in the checker's own records.
+  [[gnu::cold]] void stray_access(const Access& access) {
+    access.action == Action::load ? context.stop_unless_allowed(explain(access))
+                                  : context.stop(explain(access));
+  }
 
-  [[noreturn, gnu::cold]] void beyond_part(const Access& access, const Part& part) {
+  [[gnu::cold]] void beyond_part(const Access& access, const Part& part) {
     const std::string array = std::string("an array '") + part.type + "'";
     Finding finding{sites.line(access.site),
                     Kind::index_bounds,
@@ -35,7 +39,7 @@ class Bounds : public Analysis {
             std::string("it ") + verb_for(access.action) + " that element here");
       }
     }
-    context.stop(finding);
+    context.stop_unless_allowed(finding);
   }
 
   [[noreturn, gnu::cold]] void ended_local(const Access& access, const LocalVariable* variable) {

@@ -1,8 +1,6 @@
 // Which regions a launch reads and writes, and where the results of left-out work have spread.
 #pragma once
 
-#include <vector>
-
 #include "analysis.hpp"
 
 namespace checker {
@@ -11,7 +9,7 @@ class Effects : public Analysis {
  public:
   using Analysis::Analysis;
 
-  void launch_begins() { touched.clear(); }
+  void launch_begins() { running.regions.clear(); }
 
   [[gnu::always_inline]] void access(const Access& access) {
     Region& region = *access.region;
@@ -19,7 +17,7 @@ class Effects : public Analysis {
     const bool writes = access.action != Action::load;
     if (RARELY((reads && region.read_in != running.launch_number) ||
                (writes && region.written_in != running.launch_number))) {
-      note(region, reads, writes);
+      note(region, access.bytes, reads, writes);
     }
   }
 
@@ -30,23 +28,21 @@ class Effects : public Analysis {
       host_saw_stale |= region.stale;
       return;
     }
-    ++region.version;
     region.stale = (region.stale && access.bytes < region.span.bytes) ||
                    (access.source != nullptr && access.source->region->stale);
   }
 
-  std::vector<Region*> touched;  // By the watched blocks of this launch, but for shared memory.
   bool host_saw_stale = false;
 
  private:
-  [[gnu::noinline]] void note(Region& region, bool reads, bool writes) {
+  [[gnu::noinline]] void note(Region& region, std::size_t bytes, bool reads, bool writes) {
     const std::uint64_t now = running.launch_number;
-    if (region.read_in != now && region.written_in != now && !region.shared()) {
-      touched.push_back(&region);
+    if (region.read_in != now && region.written_in != now) {
+      running.regions.push_back(&region);
+      region.element_bytes = bytes;
     }
     if (reads) region.read_in = now;
     if (writes) region.written_in = now;
-    context.in_doubt |= reads && region.stale;
   }
 };
 

@@ -26,7 +26,7 @@ class Origins : Analysis {
   // A value keeps the first read that met it. `before` is the tag that the memory has.
   [[gnu::noinline]] Tag of_read(Access read, Tag before, std::uint64_t block_serial) {
     const bool has_origin = before >= tags::origin;
-    if (has_origin && at(before).read.site != Sites::root) return before;
+    if (before == tags::stale || (has_origin && at(before).read.site != Sites::root)) return before;
     const LocalVariable* const variable = has_origin              ? at(before).variable
                                           : read.local != nullptr ? read.local->variable
                                                                   : nullptr;
@@ -52,6 +52,7 @@ class Origins : Analysis {
 
   // Returns whether it counts, or the user has allowed it.
   [[gnu::noinline]] bool use(Tag tag, Site site, Effect effect) {
+    if (tag == tags::stale) return use_stale(site, effect), false;
     const Origin& origin = at(tag);
     const auto [known, is_new] = counts_.try_emplace(origin.read.site);
     if (!is_new) return known->second;
@@ -74,7 +75,10 @@ class Origins : Analysis {
     }
   }
 
-  void launch_begins() { counts_.clear(); }
+  void launch_begins() {
+    counts_.clear();
+    last_doubted_ = Sites::root;
+  }
 
  private:
   struct Origin {
@@ -85,6 +89,15 @@ class Origins : Analysis {
     dim3 grid = {}, sides = {};
     Moment moment = 0;
   };
+
+  // A value from left-out work is no fault, but what it decides is in doubt.
+  void use_stale(Site site, Effect effect) {
+    if (effect == Effect::printed || effect == Effect::result ||
+        (effect == Effect::atomic && !running.hands_off))
+      return;
+    running.thread->in_doubt |= effect != Effect::address;
+    if (std::exchange(last_doubted_, site) != site) context.doubt(site);
+  }
 
   [[nodiscard]] const Origin& at(Tag tag) const { return all_[tag - tags::origin]; }
 
@@ -134,7 +147,8 @@ class Origins : Analysis {
                                  name + " is declared here");
   }
 
-  std::vector<Origin> all_;
+  std::vector<Origin> all_ = std::vector<Origin>(1);  // The first is for tags::stale.
+  Site last_doubted_ = Sites::root;
   std::unordered_map<std::uint64_t, Tag> numbers_;
   std::unordered_map<Site, bool> counts_;  // The reads whose values this launch has used.
   std::vector<Finding> held_;

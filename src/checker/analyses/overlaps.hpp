@@ -19,6 +19,8 @@ class Overlaps : public Analysis {
     losses_.clear();
   }
 
+  void block_swaps(Shelf& shelf) { shelf.swap(unread_, losses_); }
+
   [[gnu::always_inline]] void access(const Access& access) {
     if (access.region->kind != Region::Kind::dynamic_shared) return;
     Type* const unread = &unread_[access.offset()];

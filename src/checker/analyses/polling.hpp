@@ -26,13 +26,14 @@ class Polling {
     setters_.clear();
   }
   void block_begins() { threads_.clear(); }
+  void block_swaps(Shelf& shelf) { shelf.swap(threads_); }
 
   // Before a store that a volatile load may be waiting for.
   void remember(const Access& store) {
     if (store.bytes > sizeof(Value)) return;
     if (before_.size() > most_remembered) before_.clear();
     const Value value = value_at(store.span());
-    const auto [found, is_new] = before_.try_emplace(store.address);
+    const auto [found, is_new] = before_.try_emplace(key_of(store));
     Before& before = found->second;
     const bool passed = before.block == order_.serial() ? before.clock < order_.clock.phase_start()
                                                         : store.region->shared();
@@ -43,7 +44,7 @@ class Polling {
   // For a volatile load that is sure of what it sees.
   void sees_truly(const Access& load) {
     if (before_.empty() || load.bytes > sizeof(Value)) return;
-    const auto found = before_.find(load.address);
+    const auto found = before_.find(key_of(load));
     if (found != before_.end()) found->second.oldest = value_at(load.span());
     if (Watch* const watch = watch_on(load)) watch->value = value_at(load.span());
   }
@@ -75,6 +76,7 @@ class Polling {
       return false;
     }
     if (!watch.waited && ++watch.loads <= patience) {
+      ++running.changes;
       shown_ = load.span();
       true_value_ = value;
       std::memcpy(pointer_to(shown_.start), &watch.value, shown_.bytes);
@@ -94,7 +96,7 @@ class Polling {
     if (store.bytes > sizeof(Value)) return std::nullopt;
     if (setters_.size() > most_remembered) setters_.clear();
     const Touch rival =
-        std::exchange(setters_[{store.address, value_at(store.span())}], order_.touch_for(store));
+        std::exchange(setters_[{key_of(store), value_at(store.span())}], order_.touch_for(store));
     const bool races =
         order_.polls.count(own_load) > 0 && !order_.synchronised(rival, store.region->shared());
     return races ? std::optional(rival) : std::nullopt;
@@ -152,6 +154,10 @@ class Polling {
     std::size_t loads_since_news = 0, depth = 0;
   };
 
+  [[nodiscard]] Address key_of(const Access& access) const {
+    return running.key_of(access.address, *access.region);
+  }
+
   Watch* watch_on(const Access& load) {
     if (threads_.empty()) return nullptr;
     std::map<Address, Watch>& watches = threads_[running.number].watches;
@@ -160,7 +166,7 @@ class Polling {
   }
 
   [[nodiscard]] Value old_value(const Access& load, Value current) const {
-    const auto found = before_.find(load.address);
+    const auto found = before_.find(key_of(load));
     if (found == before_.end()) return current;
     const Value mask = bits_of(load.bytes);
     const Before& before = found->second;

@@ -45,10 +45,11 @@ class RaceQueue {
     undecided_.clear();
   }
 
-  // When the phase ends, it shows whether a barrier between the two was there, but skipped. A loop
-  // that polls global memory may hold barriers, so that shows only when the block ends.
-  void report(bool block_ends) {
-    if (!found_.empty()) report_found(block_ends);
+  // When the phase ends, it shows whether a barrier between the two was there, but skipped. Whether
+  // a load polls or guesses may show only when the threads that could have made it have ended.
+  enum class Ended { phase, blocks };
+  void report(Ended ended) {
+    if (!found_.empty()) report_found(ended);
   }
 
  private:
@@ -64,15 +65,19 @@ class RaceQueue {
     return {race.access.site, Site{race.other.site}};
   }
 
-  [[gnu::cold]] void report_found(bool block_ends) {
+  [[gnu::cold]] void report_found(Ended ended) {
     std::vector<Race> held;
     for (const Race& race : found_) {
       settled_.insert(sites_of(race));
       const auto [load, store] = race.load_and_store();
       if (race.has_a_load() && order_.waits_or_guesses(load, race.manner_of_writer())) continue;
       if (race.own_load && order_.waits_or_guesses(*race.own_load, race.other.manner())) continue;
-      if ((race.has_a_volatile_load() || race.own_load) && !race.access.region->shared() &&
-          !block_ends) {
+      const bool may_poll = race.has_a_volatile_load() || race.own_load;
+      const bool may_guess =
+          race.has_a_load() && race.manner_of_writer() != Manner::plain && running_.resident > 1;
+      const Ended shows =
+          race.access.region->shared() && running_.resident == 1 ? Ended::phase : Ended::blocks;
+      if ((may_poll || may_guess) && ended < shows) {
         held.push_back(race);
       } else {
         RaceReport(context_, race, race.has_a_load() && order_.polls.count(load) > 0).make(found_);
@@ -94,6 +99,7 @@ class RaceQueue {
   }
 
   Context& context_;
+  const Running& running_ = context_.running;
   const Order& order_;
   std::vector<Undecided> undecided_;
   std::vector<Race> found_;

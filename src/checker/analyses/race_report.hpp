@@ -19,6 +19,7 @@ struct Race {
   Action other_action;
   Site last_barrier;
   Moment moment;
+  std::uint64_t block;
   std::optional<std::uint64_t> other_block = {};  // None if it is in another stream.
   std::optional<Site> own_load = {};              // That this volatile store follows.
   bool same_block = false, same_warp = false;
@@ -80,18 +81,19 @@ class RaceReport : Analysis {
     const Line here = sites.line(told.access.site);
     const Line there = sites.line(told.other.site);
     const Kind kind = shared ? Kind::shared_race : Kind::global_race;
-    if (!context.findings.allows(here, kind) && !context.in_doubt) {
+    if (!context.findings.allows(here, kind) && !context.doubts(here, kind) &&
+        !context.doubts(there, kind)) {
       const bool here_is_new = context.findings.blame(here, shared);
       const bool there_is_new = context.findings.blame(there, shared) || here == there;
       if (!here_is_new || !there_is_new || spans_a_skipped_barrier()) return;
     }
 
-    const std::uint64_t block = swapped ? race.other_block.value_or(running.block) : running.block;
+    const std::uint64_t block = swapped ? race.other_block.value_or(race.block) : race.block;
     const std::string other =
         !race.other_block ? "work in another stream"
         : race.same_block
             ? running.thread_name(told.other.thread)
-            : running.who(told.other.thread, swapped ? running.block : *race.other_block);
+            : running.who(told.other.thread, swapped ? race.block : *race.other_block);
     Finding finding{
         here,
         kind,
@@ -115,13 +117,14 @@ class RaceReport : Analysis {
 
   // One of the two threads waits at a barrier between the accesses, and the other went past it.
   [[nodiscard]] bool spans_a_skipped_barrier() const {
+    if (!race.same_block || !running.barrier_failed || race.block != running.block) return false;
     const Site own = running.threads[race.thread].site();
     const Site others = running.threads[race.other.thread].site();
     const auto between = [&](Site site) {
-      return sites.precedes(load, site) != sites.precedes(store, site);
+      const bool inside = sites.precedes(load, site) != sites.precedes(store, site);
+      return site != Sites::root && inside != write_overtakes();
     };
-    return race.same_block && running.barrier_failed && own != others &&
-           (between(own) || between(others));
+    return own != others && (between(own) || between(others));
   }
 
   [[nodiscard]] std::string remedy(const std::vector<Race>& all) const {

@@ -19,6 +19,7 @@ class Races : public Analysis {
     order_.launch_begins();
     polling_.launch_begins();
     blocks_.clear();
+    streams_era_ += context.streams.idle() ? 1 : 0;
   }
   void block_begins() {
     order_.block_begins();
@@ -27,11 +28,19 @@ class Races : public Analysis {
     blocks_.push_back(running.block);
     last_barrier_ = Sites::root;
     last_warp_barrier_ = 0;
+    // A block that has ended, and released nothing, is ordered before no other.
+    blocks_era_ += order_.has_flags() || (running.resident > 1 && blocks_.size() > 1) ? 0 : 1;
+  }
+  void block_swaps(Shelf& shelf) {
+    queue_.report(Ended::phase);
+    shelf.swap(last_loads_, last_barrier_, last_warp_barrier_);
+    order_.block_swaps(shelf);
+    polling_.block_swaps(shelf);
   }
   void unwatched_blocks_ran() { order_.unwatched_blocks_ran(); }
-  void block_ends() { queue_.report(true); }
+  void block_ends() { queue_.report(running.resident > 1 ? Ended::phase : Ended::blocks); }
   void barrier_opens() {
-    queue_.report(false);
+    queue_.report(Ended::phase);
     order_.barrier_opens();
     last_barrier_ = running.threads[0].site();
   }
@@ -44,13 +53,18 @@ class Races : public Analysis {
     order_.fence(scope, acquires, releases);
   }
   void atomic_changed_memory() { order_.atomic_changed_memory(); }
-  void region_ends(const Region& region) { context.shadows.drop(region); }
+  void region_ends(const Region& region) {
+    context.shadows.drop(region);
+    context.crowds.drop(region);
+  }
 
   [[gnu::always_inline]] void access(const Access& access) {
     polling_.put_back();
     if (access.manner != Manner::plain) return signal(access);
     if (RARELY(!record_simply(access))) record(access);
-    if (access.action == Action::store && !access.region->shared()) order_.stored_globally();
+    if (access.action != Action::store) return;
+    if (!access.region->shared()) order_.stored_globally();
+    if (RARELY(order_.has_flags())) order_.overwrites(access);
   }
 
   // An asynchronous copy's, when it is complete.
@@ -65,16 +79,15 @@ class Races : public Analysis {
   void launch_ends() {
     polling_.put_back();
     queue_.decide();
-    queue_.report(true);
+    queue_.report(Ended::blocks);
   }
-
-  [[nodiscard]] bool block_signalled() const { return order_.signalled(); }
 
   // For each site, its shared loads of what another thread stored.
   std::vector<std::size_t> from_others;
 
  private:
   using Piece = Shadow::Piece;
+  using Ended = RaceQueue::Ended;
 
   struct Load {
     Address address;
@@ -156,11 +169,16 @@ class Races : public Analysis {
       return touches == nullptr || order_.synchronised(touches[cell], shared);
     };
     if (RARELY(!is_past(stores))) return false;
-    Touch* const own = access.action == Action::store
-                           ? (is_past(firsts) && is_past(latest) ? stores : nullptr)
-                       : is_past(firsts) ? firsts
-                                         : latest;
+    const bool is_store = access.action == Action::store;
+    Touch* const own = !is_past(firsts) ? (is_store ? nullptr : latest)
+                       : is_store       ? stores
+                                        : firsts;
     if (RARELY(own == nullptr)) return false;
+    if (is_store && latest != nullptr &&
+        RARELY(may_hide_others(latest[cell], shared) || !is_past(latest)))
+      return false;
+    if (own == latest && RARELY(may_hide_others(latest[cell], shared)))
+      make_way(access, latest[cell], offset, access.bytes);
     if (reads_tile) count_from_others(access.site, is_by_another(stores[cell]));
     own[cell] = order_.touch_for(access);
     return true;
@@ -185,7 +203,7 @@ class Races : public Analysis {
     const auto check = [&](int layer) __attribute__((always_inline)) {
       const Touch* const touches = piece.touches[layer];
       if (touches != nullptr && !order_.synchronised(touches[cell], shared)) {
-        conflict(access, piece, layer, offset);
+        conflict(access, piece, touches[cell], Shadow::action_in(layer), offset);
       }
     };
     check(Shadow::store);
@@ -198,6 +216,7 @@ class Races : public Analysis {
       if (access.manner != Manner::device_atomic) check(Shadow::latest_update);
       check(Shadow::block_update);
     }
+    if (context.crowds.find(*access.region) != nullptr) meet_crowds(access, piece, offset);
     if (access.action == Action::store) {
       shadow.touches(piece, Shadow::store)[cell] = now;
       return;
@@ -214,7 +233,69 @@ class Races : public Analysis {
     Touch& first = shadow.touches(piece, layer)[cell];
     const bool replaces = order_.synchronised(first, shared) ||
                           (order_.has_hand_offs() && order_.handed_off(first, access));
-    (replaces ? first : shadow.touches(piece, layer + 1)[cell]) = now;
+    Touch& own = replaces ? first : shadow.touches(piece, layer + 1)[cell];
+    if (!replaces && may_hide_others(own, shared))
+      make_way(access, own, offset, piece.cell_bytes());
+    own = now;
+  }
+
+  // For the latest load or update of a cell: whether it, or one that it pushed out, can still race
+  // where the cell's other records would not.
+  [[nodiscard, gnu::always_inline]] bool may_hide_others(const Touch& latest, bool shared) const {
+    if (shared) return !running.only_barriers && order_.is_of_this_phase(latest);
+    return latest.serial >= order_.first_unsure() &&
+           (!running.only_barriers || order_.first_unsure() < order_.first_block());
+  }
+
+  [[nodiscard]] std::uint64_t era_of(const Region& region) const {
+    return region.shared() ? order_.phase_time() : blocks_era_;
+  }
+
+  [[gnu::noinline]] void make_way(Access access, Touch latest, std::size_t offset,
+                                  std::size_t bytes) {
+    const Region& region = *access.region;
+    const bool of_this_launch = latest.serial >= order_.first_block();
+    if ((of_this_launch && running.only_barriers) || order_.synchronised(latest, region.shared()))
+      return;
+    Crowds& crowds = context.crowds.of(region);
+    Crowd& crowd = !of_this_launch                 ? crowds.of_other_streams
+                   : access.action == Action::load ? crowds.loads
+                                                   : crowds.updates;
+    crowd.add({latest, access.action, std::uint8_t(bytes), 0, offset / bytes * bytes},
+              of_this_launch ? era_of(region) : streams_era_, region);
+  }
+
+  // After a store, those that it covers no longer matter. A large crowd is met only once.
+  [[gnu::noinline]] void meet_crowds(Access access, const Piece& piece, std::size_t offset) {
+    constexpr std::size_t most_kept = 64;
+    const Region& region = *access.region;
+    const bool stores = access.action == Action::store;
+    std::size_t met = 0;
+    const auto meet = [&](const Crowd::Member& member) {
+      if (member.action == Action::load && access.action == Action::load) return false;
+      if (!order_.synchronised(member.touch, region.shared()))
+        conflict(access, piece, member.touch, member.action, offset);
+      return stores ? access.span().holds(region.span.start + member.offset, member.bytes)
+                    : ++met > most_kept;
+    };
+    Crowds& crowds = *context.crowds.find(region);
+    if (access.action != Action::load) crowds.loads.sift(offset, piece.cell_bytes(), meet);
+    if (!access.is_atomic()) crowds.updates.sift(offset, piece.cell_bytes(), meet);
+    if (access.action != Action::load || piece.touches[Shadow::latest_update] != nullptr)
+      crowds.of_other_streams.sift(offset, piece.cell_bytes(), meet);
+    const Touch latest = piece.at(Shadow::latest_load, offset);
+    const bool is_whole =
+        crowds.loads.is_whole(era_of(region)) && crowds.of_other_streams.is_whole(streams_era_);
+    if (stores && !is_whole && may_hide_others(latest, region.shared())) refuse_crowd(access);
+  }
+
+  [[gnu::cold]] void refuse_crowd(const Access& store) {
+    context.stop({sites.line(store.site),
+                  Kind::cannot_model,
+                  {store.describe(running.who())},
+                  "check a smaller input",
+                  0,
+                  "a store after millions of loads that only hand-offs or streams order"});
   }
 
   [[nodiscard]] bool is_by_another(const Touch& touch) const {
@@ -239,10 +320,11 @@ class Races : public Analysis {
     }
   }
 
-  [[gnu::noinline]] void conflict(Access access, const Piece& piece, int layer,
-                                  std::size_t offset) {
-    const Touch other = piece.at(layer, offset);
-    const Action other_action = Shadow::action_in(layer);
+  [[gnu::noinline]] void conflict(Access access, const Piece& piece, Touch other,
+                                  Action other_action, std::size_t offset) {
+    if (running.failed_thread &&
+        (other_action == Action::store || other.thread != running.failed_thread))
+      return;
     if (order_.both_atomic(other, access)) return;
     if (other.manner() == Manner::is_volatile && other_action == Action::load &&
         access.manner == Manner::plain) {
@@ -256,7 +338,7 @@ class Races : public Analysis {
     }
     Race race = race_between(access, other, other_action);
     if (access.follows_own_load) race.own_load = last_loads_[running.number].site;
-    if (layer == Shadow::store && access.action == Action::load) {
+    if (other_action == Action::store && access.action == Action::load) {
       const Touch load = piece.at(Shadow::first_load, offset);
       race.writer_read_here =
           load.site == access.site && load.thread == other.thread && load.serial == other.serial;
@@ -265,7 +347,8 @@ class Races : public Analysis {
   }
 
   [[nodiscard]] Race race_between(const Access& access, Touch other, Action other_action) const {
-    Race race{access, running.number, other, other_action, last_barrier_, running.moment};
+    Race race{access,        running.number, other,        other_action,
+              last_barrier_, running.moment, running.block};
     race.after_a_signal = order_.signalled();
     race.lacks_readers_fence = order_.lacks_readers_fence(other);
     race.after_syncwarp = last_warp_barrier_ > order_.clock.phase_start();
@@ -284,6 +367,7 @@ class Races : public Analysis {
   std::vector<Load> last_loads_;       // Each thread's last volatile one.
   Site last_barrier_ = Sites::root;
   Clock last_warp_barrier_ = 0;
+  std::uint64_t blocks_era_ = 0, streams_era_ = 0;
 };
 
 }  // namespace checker

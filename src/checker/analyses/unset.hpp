@@ -17,6 +17,7 @@ class Unset : public Analysis {
   static constexpr char filling = '\xCD';
 
   [[gnu::always_inline]] Marks load(const Access& access) {
+    if (RARELY(is_stale(access))) return {bits_of(access.bytes), tags::stale};
     const MarkedBytes marks = marks_of(access);
     if (!marks) return {};
     if (const std::uint64_t unset = marks.unset(access.span()); RARELY(unset != 0))
@@ -37,6 +38,7 @@ class Unset : public Analysis {
 
   // A struct may reach global memory with padding, or with a member that nobody goes on to use.
   void copy(const Access& to, const Access& from) {
+    if (running.launch != nullptr && is_stale(from)) return store_stale(to);
     const MarkedBytes source = marks_of(from);
     if (!source) return fill(to);
     const bool has_tags = from.address % 4 == 0 && to.address % 4 == 0;
@@ -109,7 +111,8 @@ class Unset : public Analysis {
   }
 
   void launch_begins() { origins_.launch_begins(); }
-  void block_begins() { ++block_; }
+  void block_begins() { block_ = ++blocks_; }
+  void block_swaps(Shelf& shelf) { shelf.swap(block_); }
   void barrier_opens() { origins_.report(false); }
   void block_ends() { origins_.report(false); }
   void launch_ends() { origins_.report(true); }
@@ -117,9 +120,11 @@ class Unset : public Analysis {
  private:
   struct Notes {
     explicit Notes(const Region& region)
-        : bits(region.span.bytes),
-          tags(region.span.bytes / 4 + 1),
+        : bytes(region.shared() ? region.usable.bytes : region.span.bytes),
+          bits(bytes),
+          tags(bytes / 4 + 1),
           marks{region.span.start, &bits[0], &tags[0]} {}
+    std::size_t bytes;
     Zeros<unsigned char> bits;
     Zeros<Tag> tags;
     MarkedBytes marks;
@@ -143,15 +148,27 @@ class Unset : public Analysis {
     if (access.local != nullptr) return running.thread->locals.marks_of(*access.local);
     if (access.region == nullptr || access.region->written) return {};
     Notes& notes = notes_.of(*access.region);
-    if (RARELY(notes.block != block_ && access.region->shared()))
-      renew(notes, access.region->usable.bytes);
+    if (RARELY(notes.block != block_ && access.region->shared())) renew(notes, *access.region);
     return notes.marks;
   }
 
-  [[gnu::noinline]] void renew(Notes& notes, std::size_t bytes) const {
+  [[gnu::noinline]] void renew(Notes& notes, const Region& region) const {
+    if (notes.bytes != region.usable.bytes) notes = Notes(region);
     notes.block = block_;
-    std::fill_n(&notes.bits[0], bytes, 0);
-    std::fill_n(&notes.tags[0], bytes / 4 + 1, tags::none);
+    std::fill_n(&notes.bits[0], notes.bytes, 0);
+    std::fill_n(&notes.tags[0], notes.bytes / 4 + 1, tags::none);
+  }
+
+  static bool is_stale(const Access& access) {
+    return access.region != nullptr && access.region->stale;
+  }
+
+  [[gnu::noinline]] void store_stale(Access to) {
+    for (const Address end = to.span().end(); to.address < end; to.address += to.bytes) {
+      to.bytes = std::min(4 - to.address % 4, end - to.address);
+      if (to.region != nullptr || to.local != nullptr)
+        tagged_store(to, {bits_of(to.bytes), tags::stale}, 0);
+    }
   }
 
   // For a region that was all written until now.
@@ -170,6 +187,7 @@ class Unset : public Analysis {
 
   [[gnu::noinline]] void tagged_store(Access access, Marks value, std::uint64_t bits) {
     if (value.unset != 0 && is_global(access)) {
+      access.region->stale |= value.tag == tags::stale;
       use(Tag(value.tag), access.site, Effect::result);
       return fill(access);
     }
@@ -202,7 +220,7 @@ class Unset : public Analysis {
 
   PerRegion<Notes> notes_;
   Origins origins_{context};
-  std::uint64_t block_ = 0;
+  std::uint64_t block_ = 0, blocks_ = 0;
 };
 
 }  // namespace checker

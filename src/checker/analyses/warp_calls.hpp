@@ -34,13 +34,13 @@ class WarpCalls : public Analysis {
     for (hip_cpu::Lanes left = warp.present; left != 0; left &= left - 1) {
       const Thread& other = running.threads[warp.first_thread + hip_cpu::first_of(left)];
       if (other.returned ? went_past(other, own) : other.frames != own.frames) {
-        lanes_never_arrive(warp, first, left);
+        return lanes_never_arrive(warp, first, left);
       }
     }
   }
 
-  [[noreturn, gnu::cold]] void lanes_never_arrive(const hip_cpu::Warp& warp, unsigned lane,
-                                                  hip_cpu::Lanes missing) {
+  [[gnu::cold]] void lanes_never_arrive(const hip_cpu::Warp& warp, unsigned lane,
+                                        hip_cpu::Lanes missing) {
     const unsigned absent = hip_cpu::first_of(missing);
     const Thread& own = running.threads[warp.first_thread + lane];
     const Thread& other = running.threads[warp.first_thread + absent];
@@ -53,15 +53,15 @@ class WarpCalls : public Analysis {
     if ((warp.meeting & hip_cpu::only(absent)) != 0 && !unmasked) {
       instead += ", with " + mask_text(warp.meetings[absent].party.mask);
     }
-    context.stop({sites.line(own.site()),
-                  Kind::lane_never_arrives,
-                  {running.who(warp.first_thread + lane) + " waits here for the lanes " +
-                   mask_text(party.mask) + ", but lane " + std::to_string(absent) + " " + instead},
-                  unmasked
-                      ? "on NVIDIA a call without a mask names every lane: make it outside the "
-                        "branch, or use its _sync form"
-                      : "let every lane make the call, or name only those that do",
-                  own.paused});
+    context.stop_unless_allowed(
+        {sites.line(own.site()),
+         Kind::lane_never_arrives,
+         {running.who(warp.first_thread + lane) + " waits here for the lanes " +
+          mask_text(party.mask) + ", but lane " + std::to_string(absent) + " " + instead},
+         unmasked ? "on NVIDIA a call without a mask names every lane: make it outside the "
+                    "branch, or use its _sync form"
+                  : "let every lane make the call, or name only those that do",
+         own.paused});
   }
 
   // The value is undefined, but no thread is stuck, so the launch goes on.
@@ -97,8 +97,8 @@ class WarpCalls : public Analysis {
            (loop == waiting.frames.rend() || !sites.lies_in(returned.last_access, loop->site));
   }
 
-  [[noreturn, gnu::cold]] void report_missing_from_mask(unsigned lane, hip_cpu::Lanes mask) {
-    context.stop(
+  [[gnu::cold]] void report_missing_from_mask(unsigned lane, hip_cpu::Lanes mask) {
+    context.stop_unless_allowed(
         {sites.line(running.thread->site()),
          Kind::lane_not_in_mask,
          {running.who() + " is lane " + std::to_string(lane) + ", and passes " + mask_text(mask)},

@@ -93,6 +93,12 @@ hipError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* launch, void (*kernel)(P
                               Arguments&&... arguments) {
   return [&](Parameters... converted) {
     void* addresses[] = {(void*)&converted..., nullptr};
+    for (const cudaLaunchAttribute* one = launch->attrs; one != launch->attrs + launch->numAttrs;
+         ++one) {
+      if (one->id != cudaLaunchAttributeCooperative || one->val.cooperative == 0) continue;
+      return hipLaunchCooperativeKernel(kernel, launch->gridDim, launch->blockDim, addresses,
+                                        launch->dynamicSmemBytes, launch->stream);
+    }
     return hipLaunchKernel(kernel, launch->gridDim, launch->blockDim, addresses,
                            launch->dynamicSmemBytes, launch->stream);
   }(std::forward<Arguments>(arguments)...);

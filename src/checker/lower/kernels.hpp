@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "library.hpp"
+#include "signals.hpp"
 #include "variables.hpp"
 
 namespace lower {
@@ -120,10 +121,11 @@ inline bool may_order_threads(Function& function) {
   const std::string name = demangle(function.getName());
   const auto is_called = [&](const char* known) { return StringRef(name).starts_with(known); };
   return !function.isIntrinsic() && !is_of_c_library(function) && !function.doesNotAccessMemory() &&
-         none_of(std::array{"kernelcheck_", "__ubsan", "hip_cpu::__synchronise_block(",
-                            "hip_cpu::barrier(", "hip_cpu::shuffle_bits(", "hip_cpu::vote(",
-                            "hip_cpu::own_lane(", "hip_cpu::cannot_model("},
-                 is_called);
+         none_of(
+             std::array{"kernelcheck_", "__ubsan", "hip_cpu::__synchronise_block(",
+                        "hip_cpu::barrier(", "hip_cpu::shuffle_bits(", "hip_cpu::vote(",
+                        "hip_cpu::own_lane(", "hip_cpu::observer::grid_", "hip_cpu::cannot_model("},
+             is_called);
 }
 
 inline void describe(const Kernel& kernel, const Variables& variables, const Job& job) {
@@ -133,8 +135,10 @@ inline void describe(const Kernel& kernel, const Variables& variables, const Job
   for (const auto& [name, bytes] : kernel.parameters)
     parameters.insert(parameters.end(), {text(module, name), builder.getInt64(bytes)});
   std::uint64_t static_bytes = 0;
-  bool only_barriers = true;
-  for (Constant* const reached : reached_from(kernel.entry)) {
+  const SetVector<Constant*> all_reached = reached_from(kernel.entry);
+  const bool hands_off = Signals(all_reached).heeded;
+  bool only_barriers = !hands_off;
+  for (Constant* const reached : all_reached) {
     if (auto* const function = dyn_cast<Function>(reached))
       only_barriers &= !may_order_threads(*function);
     const auto found = variables.find(dyn_cast<GlobalVariable>(reached));
@@ -147,11 +151,12 @@ inline void describe(const Kernel& kernel, const Variables& variables, const Job
   if (job.with_unwatched)
     unwatched = Function::Create(kernel.entry->getFunctionType(), GlobalValue::ExternalLinkage,
                                  entry_symbol(kernel, job, Side::unwatched), module);
-  auto* const description = cast<GlobalVariable>(table(
-      module, {text(module, kernel.name), table(module, parameters), table(module, extern_arrays),
-               builder.getInt64(kernel.parameters.size()), builder.getInt64(extern_arrays.size()),
-               builder.getInt64(kernel.most_threads), builder.getInt64(static_bytes),
-               builder.getInt64(only_barriers ? 1 : 0), kernel.entry, unwatched}));
+  auto* const description = cast<GlobalVariable>(
+      table(module, {text(module, kernel.name), table(module, parameters),
+                     table(module, extern_arrays), builder.getInt64(kernel.parameters.size()),
+                     builder.getInt64(extern_arrays.size()), builder.getInt64(kernel.most_threads),
+                     builder.getInt64(static_bytes), builder.getInt64(only_barriers ? 1 : 0),
+                     builder.getInt64(hands_off ? 1 : 0), kernel.entry, unwatched}));
   description->setName(symbol_for(kernel.symbol, true, job) + ".kernel");
   description->setLinkage(GlobalValue::ExternalLinkage);
   description->setVisibility(GlobalValue::HiddenVisibility);

@@ -34,7 +34,7 @@ inline Value* hash_of_registers(Builder& builder, const Cycle& loop) {
   };
   Value* hash = builder.getInt64(0);
   if (none_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, may_wait); }))
-    return hash;
+    return loop.getHeader()->phis().empty() ? hash : builder.getInt64(checker::always_new);
   for (PHINode& value : loop.getHeader()->phis()) {
     const std::uint64_t bits =
         module_of(builder).getDataLayout().getTypeSizeInBits(value.getType());

@@ -74,6 +74,7 @@ inline void drop_check(CallInst* handler) {
 
 // A block that crashes is run again, watched. One that polls must let its other threads run.
 inline void leave_unwatched(Function& function) {
+  function.addFnAttr(Attribute::NullPointerIsValid);  // Or the optimiser drops an access to null.
   for (Instruction* const instruction : all_of_kind(function)) {
     Builder builder(instruction);
     auto* const handler = dyn_cast<CallInst>(instruction);

@@ -1,15 +1,16 @@
 // All that the analyses share. The runtime fills it in, and so can a test.
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <functional>
 #include <set>
 #include <utility>
 #include <vector>
 
+#include "crowd.hpp"
 #include "objects.hpp"
 #include "regions.hpp"
-#include "shadow.hpp"
 #include "streams.hpp"
 
 namespace checker {
@@ -19,12 +20,15 @@ struct Context {
   hip_cpu::Model model = hip_cpu::models[0];
   Sites sites;
   Findings findings;
+  Records records;
   Regions regions;
   StreamOrder streams;
-  Records records;
   PerRegion<Shadow> shadows;
+  PerRegion<Crowds> crowds;
   Objects objects;
-  bool in_doubt = false;  // What this launch does may stem from work that was left out.
+  bool in_doubt = false;  // Whatever is found now may stem from work that was left out.
+  // In this launch, the accesses whose address or whose branch such work has chosen.
+  std::set<Site> doubtful_sites;
 
   std::function<Site()> host_site;          // The call that the host is making.
   std::function<void()> yield;              // Lets the block's other threads run first.
@@ -32,8 +36,21 @@ struct Context {
 
   Shadow& shadow_of(const Region& region) { return shadows.of(region, records); }
 
+  void doubt(Site site) { doubtful_sites.insert(sites.line(site).site); }
+
+  // A fault of an access depends on that access alone. Any other may follow from what was skipped.
+  [[nodiscard, gnu::cold]] bool doubts(const Line& line, Kind kind) const {
+    const bool of_an_access = kind <= Kind::global_race;
+    return in_doubt ||
+           (of_an_access ? doubtful_sites.count(line.site) > 0 : !doubtful_sites.empty());
+  }
+
   [[gnu::cold]] void report(Finding finding) {
-    if (in_doubt) {
+    const auto is_doubtful = [&](const Detail& detail) {
+      return doubts(detail.line, finding.kind);
+    };
+    if (doubts(finding.line, finding.kind) ||
+        std::any_of(finding.details.begin(), finding.details.end(), is_doubtful)) {
       findings.doubts.insert({finding.line, finding.name()});
       return;
     }
@@ -46,9 +63,19 @@ struct Context {
 
   // The thread never resumes, so what it was about to do never happens.
   [[noreturn, gnu::cold]] void stop(Finding finding, hipError_t error = hipErrorLaunchFailure) {
+    finding.stops_launch = true;
+    if (findings.allows(finding.line, finding.kind))
+      finding.details.emplace_back(
+          "a comment allows this, but the rest of the launch cannot be checked after it");
     report(std::move(finding));
     abandon(error);
     std::abort();
+  }
+
+  // For a fault after which a GPU may go on.
+  [[gnu::cold]] void stop_unless_allowed(Finding finding) {
+    findings.allows(finding.line, finding.kind) ? findings.add(std::move(finding))
+                                                : stop(std::move(finding));
   }
 
  private:

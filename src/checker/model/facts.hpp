@@ -17,6 +17,7 @@ inline constexpr Tag trusted =
     2;  // It points to a launch's arguments, or to threadIdx and its kin.
 inline constexpr Tag first_object = 3;
 inline constexpr Tag shared = 1U << 29, part = 2U << 29, local = 3U << 29, origin = 4U << 29;
+inline constexpr Tag stale = origin;  // The first origin: work that --quick left out.
 
 constexpr Tag class_of(Tag tag) {
   return tag >= origin ? origin : tag & local;
@@ -58,8 +59,12 @@ struct Kernel {
   const Tag* const* extern_arrays;  // That it can reach.
   std::size_t parameter_count, extern_array_count, most_threads, static_bytes;
   std::size_t only_barriers;  // Nothing else that it can reach orders its threads.
+  std::size_t hands_off;      // It has a volatile load, or uses the result of an atomic.
   Entry watched, unwatched;
 };
+
+// In place of a hash of its registers, for a loop that counts and cannot be waiting.
+inline constexpr std::uint64_t always_new = ~std::uint64_t{0};
 
 // What C++ leaves undefined, as Clang's own checks find it.
 enum class Undefined : std::uint32_t { add, subtract, multiply, negate, divide, shift, convert };

@@ -39,6 +39,7 @@ struct Finding {
   std::string remedy;        // Empty where the cause is unclear.
   Moment moment = 0;         // When it happened, if that was before it was reported.
   std::string subject = {};  // It completes the kind's name.
+  bool stops_launch = false;
 
   [[nodiscard]] std::string name() const { return name_of(kind) + subject; }
 };
@@ -59,7 +60,7 @@ struct Finding {
 class Findings {
  public:
   [[gnu::cold]] void add(Finding finding) {
-    if (allows(finding.line, finding.kind)) {
+    if (!finding.stops_launch && allows(finding.line, finding.kind)) {
       allowed.insert({finding.line, finding.name()});
     } else if (seen_.insert({finding.line, finding.kind}).second) {
       all.push_back(std::move(finding));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -13,39 +14,60 @@ namespace checker {
 
 struct Flag;
 
-// A flag as it was after so many changes.
+// Some changes of a flag in a row, with what they published.
 struct Sight {
   const Flag* flag;
-  std::uint32_t changes;
+  std::uint32_t first, changes;
   Serial block;  // If not 0, it tells only of that block's accesses.
 };
 
+// A long chain of hand-offs shares its older part, so that to pass it on stays cheap.
 class Sights {
  public:
   void add(const Sight& sight) {
-    const auto same = std::find_if(all_.begin(), all_.end(), [&](const Sight& own) {
-      return own.flag == sight.flag && own.block == sight.block;
+    const auto same = std::find_if(newest_.begin(), newest_.end(), [&](const Sight& own) {
+      return own.flag == sight.flag && own.block == sight.block && own.first <= sight.changes + 1 &&
+             sight.first <= own.changes + 1;
     });
-    if (same != all_.end()) {
-      same->changes = std::max(same->changes, sight.changes);
-      return;
-    }
-    if (all_.size() == most) all_.erase(all_.begin());
-    all_.push_back(sight);
+    if (same == newest_.end()) return newest_.push_back(sight);
+    same->first = std::min(same->first, sight.first);
+    same->changes = std::max(same->changes, sight.changes);
   }
   void add(const Sights& more) {
-    for (const Sight& sight : more.all_) add(sight);
+    for (const Sight& sight : more.newest_) add(sight);
+    for (const Older& part : more.older_) {
+      if (std::count(older_.begin(), older_.end(), part) == 0) older_.push_back(part);
+    }
+    if (newest_.size() + older_.size() > most)
+      older_ = {std::make_shared<Sights>(std::exchange(*this, {}))};
   }
-  void clear() { all_.clear(); }
+  void clear() {
+    newest_.clear();
+    older_.clear();
+  }
 
   template <typename Test>
   [[nodiscard]] bool any(Test test) const {
-    return std::any_of(all_.begin(), all_.end(), test);
+    if (older_.empty()) return std::any_of(newest_.begin(), newest_.end(), test);
+    std::vector<const Sights*> parts{this};
+    ++searches;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (std::any_of(parts[i]->newest_.begin(), parts[i]->newest_.end(), test)) return true;
+      for (const Older& part : parts[i]->older_) {
+        if (std::exchange(part->last_search_, searches) != searches) parts.push_back(part.get());
+      }
+    }
+    return false;
   }
 
  private:
-  static constexpr std::size_t most = 64;  // Forgetting older ones can only raise an alarm.
-  std::vector<Sight> all_;
+  using Older = std::shared_ptr<const Sights>;
+
+  static constexpr std::size_t most = 48;
+  static inline std::uint64_t searches = 0;
+  std::vector<Sight> newest_;
+  std::vector<Older> older_;
+  mutable std::uint64_t last_search_ = 0;
 };
 
 struct Flag {
@@ -53,10 +75,18 @@ struct Flag {
   static constexpr unsigned any_in_warp = hip_cpu::most_threads;  // Plus the warp's number.
   static constexpr unsigned any_in_block = 2 * hip_cpu::most_threads;
 
-  std::uint32_t changes = 0;
-  Serial last_block = 0;  // That changed it.
-  // What those who changed it knew themselves: for every block, and for `last_block` only.
-  Sights passes_on, passes_on_in_block;
+  std::uint32_t changes = 0, first = 1;  // A reader learns of the changes from `first` on.
+  Serial last_block = 0;                 // That changed it.
+  // What those who changed it knew themselves: for every block, and for their own only.
+  Sights passes_on;
+  std::unordered_map<Serial, Sights> passes_on_in_block;
+
+  // Earlier releases reach a reader only through read-modify-writes.
+  void end_release_sequence() {
+    first = changes + 1;
+    passes_on.clear();
+    if (!passes_on_in_block.empty()) passes_on_in_block = {};
+  }
 
   // The latest change publishes the accesses of `who` before `clock`.
   void publish(Serial block, unsigned who, Clock clock, bool beyond_block) {
@@ -65,7 +95,8 @@ struct Flag {
     const Release last = list.empty() ? Release{} : list.back();
     const Release next{changes, std::max(last.within_block, clock),
                        std::max(last.beyond_block, beyond_block ? clock : 0)};
-    if (next.within_block > last.within_block || next.beyond_block > last.beyond_block) {
+    if (next.within_block > last.within_block || next.beyond_block > last.beyond_block ||
+        last.change < first) {
       list.push_back(next);
     }
   }
@@ -78,7 +109,8 @@ struct Flag {
         list.begin(), list.end(), [&](const Release& one) { return one.change <= sight.changes; });
     if (later == list.begin()) return false;
     const Release& release = *std::prev(later);
-    return touch.clock < (sight.block != 0 ? release.within_block : release.beyond_block);
+    return release.change >= sight.first &&
+           touch.clock < (sight.block != 0 ? release.within_block : release.beyond_block);
   }
 
  private:

@@ -5,6 +5,7 @@
 
 namespace checker {
 
+// Those up to global_race are faults of an access.
 #define CHECKER_KINDS(X)                                        \
   X(shared_bounds, "shared access out of bounds")               \
   X(global_bounds, "global access out of bounds")               \

@@ -21,6 +21,8 @@ class Locks {
     held_.clear();
   }
 
+  void block_swaps(Shelf& shelf) { shelf.swap(serial_, held_); }
+
   [[nodiscard]] bool holds(unsigned thread, Address lock) const {
     return thread < held_.size() && held_[thread].lock == lock;
   }

@@ -39,6 +39,12 @@ class Order {
     note_phase();
   }
 
+  void block_swaps(Shelf& shelf) {
+    shelf.swap(serial_, clock, threads_, block_knows_, all_fenced_until_, unfenced_, signalled_,
+               phase_time_);
+    locks_.block_swaps(shelf);
+  }
+
   void unwatched_blocks_ran() { after_gap_ = context_.streams.upcoming(); }
 
   [[nodiscard, gnu::always_inline]] Touch touch_for(const Access& access) const {
@@ -107,16 +113,17 @@ class Order {
   // For an access that is atomic or volatile: it may see a flag, and it may change one.
   void sees(const Access& access) {
     signalled_ |= !access.region->shared();
-    const auto found =
-        flags_.empty() || !access.reads() ? flags_.end() : flags_.find(access.address);
-    if (found == flags_.end()) return;
-    const Flag& flag = found->second;
+    const Flag* const flag = access.reads() ? flag_at(access) : nullptr;
+    if (flag == nullptr || flag->first > flag->changes) return;
     ThreadState sight;
     ThreadState& into = access.acquires ? sight : own();
-    if (flag.last_block == serial_) into.seen_near.add(flag.passes_on_in_block);
-    if (flag.last_block == serial_) into.seen_near.add({&flag, flag.changes, serial_});
-    if (is_wide(access)) into.seen_far.add(flag.passes_on);
-    if (is_wide(access)) into.seen_far.add({&flag, flag.changes, 0});
+    if (const auto near = flag->passes_on_in_block.find(serial_);
+        near != flag->passes_on_in_block.end()) {
+      into.seen_near.add(near->second);
+      into.seen_near.add({flag, flag->first, flag->changes, serial_});
+    }
+    if (is_wide(access)) into.seen_far.add(flag->passes_on);
+    if (is_wide(access)) into.seen_far.add({flag, flag->first, flag->changes, 0});
     own().knows.add(sight.seen_near);
     own().knows.add(sight.seen_far);
   }
@@ -128,21 +135,29 @@ class Order {
                        access.atomic == hip_cpu::AtomicKind::exchange;
     swap_ = swaps && !gives_back ? std::optional(std::pair(access, value_at(access.span())))
                                  : std::nullopt;
+    if (!access.reads()) overwrites(access);
     if (!access.releases && !has_fenced() && all_fenced_until_ == 0) return;
     const ThreadState& thread = own();
     const Fence near = access.releases ? fence_now() : thread.fence;
     const Fence far = !is_wide(access) ? Fence{} : access.releases ? near : thread.wide_fence;
-    Flag& flag = flags_[access.address];
+    Flag& flag = flags_[running.key_of(access.address, *access.region)];
+    if (std::exchange(flag.last_block, serial_) != serial_ && access.region->shared())
+      flag.end_release_sequence();
     ++flag.changes;
-    if (std::exchange(flag.last_block, serial_) != serial_) flag.passes_on_in_block.clear();
     publish(flag, near, false);
     publish(flag, far, true);
     flag.publish(serial_, Flag::any_in_block, all_fenced_until_, is_wide(access));
     const bool reaches_far = is_wide(access) && (far.thread != 0 || all_fenced_until_ != 0);
     for (const Sights* known : {&thread.knows, &std::as_const(block_knows_)}) {
-      flag.passes_on_in_block.add(*known);
+      flag.passes_on_in_block[serial_].add(*known);
       if (reaches_far) flag.passes_on.add(*known);
     }
+  }
+
+  // For any store, plain or not.
+  [[gnu::noinline]] void overwrites(Access store) {
+    const auto found = flags_.find(running.key_of(store.address, *store.region));
+    if (found != flags_.end()) found->second.end_release_sequence();
   }
 
   // A swap that has changed its place may have taken a lock.
@@ -202,11 +217,11 @@ class Order {
     const bool raised = earlier_action == Action::store && earlier.fenced;
     if (raised && (access.is_atomic() || (raises && is_lock))) return true;
     if (raises && earlier.manner() >= Manner::block_atomic) return true;
-    const auto found = flags_.find(access.address);
+    const Flag* const flag = flag_at(access);
     const bool by_plain_read = !access.is_volatile_load() && !access.is_atomic();
-    return (earlier_action == Action::update || raised) && by_plain_read && found != flags_.end() &&
+    return (earlier_action == Action::update || raised) && by_plain_read && flag != nullptr &&
            knows(true, [&](const Sight& sight) {
-             return sight.flag == &found->second && sight.changes + 1 >= sight.flag->changes;
+             return sight.flag == flag && sight.changes + 1 >= sight.flag->changes;
            });
   }
 
@@ -225,6 +240,9 @@ class Order {
 
   [[nodiscard]] Serial serial() const { return serial_; }
   [[nodiscard]] Serial first_block() const { return first_block_; }
+  [[nodiscard]] Serial first_unsure() const { return first_unsure_; }
+  [[nodiscard]] std::uint64_t phase_time() const { return phase_time_; }
+  [[nodiscard]] bool has_flags() const { return !flags_.empty(); }
   [[nodiscard]] bool has_hand_offs() const { return !threads_.empty(); }
   [[nodiscard]] bool signalled() const { return signalled_; }
 
@@ -243,6 +261,13 @@ class Order {
 
   void note_phase() {
     phase_time_ = Touch{0, 0, clock.phase_start() & 0x7FFFFFF, serial_, 0, 0, 0}.time();
+  }
+
+  [[nodiscard]] const Flag* flag_at(const Access& access) const {
+    const auto found = flags_.find(running.key_of(access.address, *access.region));
+    const bool is_ours =
+        found != flags_.end() && (!access.region->shared() || found->second.last_block == serial_);
+    return is_ours ? &found->second : nullptr;
   }
 
   static bool is_wide(const Access& access) { return access.manner != Manner::block_atomic; }

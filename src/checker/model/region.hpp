@@ -4,9 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdlib>
-#include <map>
 #include <memory>
 #include <new>
+#include <set>
 #include <string>
 
 #include "sites.hpp"
@@ -27,9 +27,11 @@ struct Region {
   bool exposed = false;  // The host has asked for this variable's address.
   bool written = false;  // All of it is, or work that nobody watched may have written any part.
   bool stale = false;    // It lacks the results of work that was left out.
-  std::uint64_t version = 0;                  // It grows whenever the contents may change.
   std::uint64_t read_in = 0, written_in = 0;  // The last launches that were seen to do so.
-  mutable std::array<void*, 6> notes = {};    // For PerRegion.
+  std::size_t element_bytes = 0;              // Of the first access in such a launch.
+
+  using Notes = std::array<std::shared_ptr<void>, 8>;  // For PerRegion.
+  mutable Notes notes = {};
 
   [[nodiscard]] bool shared() const { return kind <= Kind::static_shared; }
 };
@@ -65,14 +67,14 @@ class PerRegion {
     return RARELY(notes == nullptr) ? create(region, more...) : *notes;
   }
   [[nodiscard]] Notes* find(const Region& region) const {
-    return static_cast<Notes*>(region.notes[place_]);
+    return static_cast<Notes*>(region.notes[place_].get());
   }
   void drop(const Region& region) {
     region.notes[place_] = nullptr;
-    owned_.erase(&region);
+    noted_.erase(&region);
   }
   void drop_all() {
-    while (!owned_.empty()) drop(*owned_.begin()->first);
+    while (!noted_.empty()) drop(**noted_.begin());
   }
 
  private:
@@ -83,12 +85,13 @@ class PerRegion {
 
   template <typename... More>
   [[gnu::noinline]] Notes& create(const Region& region, More&... more) {
-    region.notes.at(place_) = (owned_[&region] = std::make_unique<Notes>(region, more...)).get();
+    region.notes.at(place_) = std::make_shared<Notes>(region, more...);
+    noted_.insert(&region);
     return *find(region);
   }
 
   std::size_t place_ = place();
-  std::map<const Region*, std::unique_ptr<Notes>> owned_;
+  std::set<const Region*> noted_;
 };
 
 }  // namespace checker

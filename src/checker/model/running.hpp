@@ -1,9 +1,9 @@
 // What is running now: the launch, and where each thread of its block stands.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +11,7 @@
 
 #include "locals.hpp"
 #include "region.hpp"
+#include "shelf.hpp"
 
 namespace checker {
 
@@ -26,7 +27,7 @@ struct Frame {
   const Place* loop = nullptr;
   std::uint64_t round = 0;
   Moment began = 0;
-  std::size_t state = 0;  // A hash of the thread's variables at the last round, while it waits.
+  std::uint64_t registers = 0;  // A hash of those that the last round handed on.
 
   [[nodiscard]] bool is_loop() const { return loop != nullptr; }
   bool operator==(const Frame& other) const { return site == other.site && round == other.round; }
@@ -40,6 +41,7 @@ struct Thread {
   Moment paused = 0;
   bool returned = false, yielded = false;
   bool signalled = false;  // It has made an atomic access or a volatile load.
+  bool in_doubt = false;   // A value from left-out work has decided one of its branches.
 
   [[nodiscard]] Site site() const { return frames.back().site; }
 };
@@ -59,6 +61,15 @@ inline std::string coordinates(std::uint64_t number, dim3 sides) {
          std::to_string(number / sides.x / sides.y) + ")";
 }
 
+// Why a block lets others run.
+enum class Wait : unsigned char {
+  none,
+  turn,   // It could go on at once.
+  polls,  // It keeps reading global memory.
+  stuck,  // Nothing in it can change until global memory does.
+  grid
+};
+
 struct Running {
   Moment moment = 0;
   unsigned number = 0;  // Of the thread, in its block.
@@ -73,11 +84,29 @@ struct Running {
   const Kernel::Parameter* parameters = nullptr;
   std::vector<ArgumentWord> arguments;
   std::vector<const char*> view_names;  // Of the kernel's extern arrays.
-  bool only_barriers = false;
+  std::vector<Region*> regions;         // That the launch's watched blocks have touched.
+  bool only_barriers = false, hands_off = false;
   unsigned thread_count = 0;
+  std::size_t resident = 1;               // The blocks that have begun, and not ended.
+  std::uint64_t changes = 0;              // Counts all that may end a wait for global memory.
+  std::optional<unsigned> failed_thread;  // The others go on only to show what it raced with.
+
+  // These belong to the block.
+  unsigned slot = 0;        // No other resident block has the same.
   unsigned lanes_held = 0;  // At the end of a loop, until the rest of their wavefront leaves it.
-  bool any_signalled = false, barrier_failed = false, earlier_blocks_missing = false;
-  std::array<Thread, hip_cpu::most_threads> threads;
+  bool any_signalled = false, barrier_failed = false, at_grid_barrier = false;
+  Wait wait = Wait::none;
+  Span polled;
+  std::vector<Thread> threads;
+
+  void block_swaps(Shelf& shelf) {
+    shelf.swap(block, slot, lanes_held, any_signalled, at_grid_barrier, threads);
+  }
+
+  // Resident blocks have their shared memory at the same addresses. This tells those places apart.
+  [[nodiscard]] Address key_of(Address address, const Region& region) const {
+    return region.shared() ? address + (Address{slot} << 48) : address;
+  }
 
   [[nodiscard]] std::uint64_t blocks() const { return count_of(launch->grid); }
 

@@ -33,8 +33,8 @@ struct Records {
 // Records exist only for the pieces of a region that are touched.
 class Shadow {
  public:
-  // Of many loads or updates that are not ordered among themselves, the first and the latest stand
-  // for all: whoever comes next differs from at least one of them.
+  // Of many loads or updates that are not ordered among themselves, it keeps the first and the
+  // latest. Where only barriers order threads, those two stand for all. Elsewhere see crowd.hpp.
   enum Layer { store, first_load, latest_load, first_update, latest_update, block_update, layers };
 
   static Action action_in(int layer) {

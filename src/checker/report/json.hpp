@@ -77,6 +77,8 @@ inline std::string report(const Outcome& outcome) {
                   {"doubts", of(outcome.findings.doubts, "kind")},
                   {"notes", of(outcome.findings.notes, "message")},
                   {"leaked_bytes", outcome.leaks.bytes},
+                  {"never_launched", outcome.never_launched},
+                  {"ran_as_one_block", outcome.ran_as_one_block},
                   {"coverage", of(outcome.coverage)}},
                  2);
 }

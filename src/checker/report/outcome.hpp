@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 
 #include "../analyses/traffic.hpp"
@@ -20,7 +21,9 @@ struct Coverage {
   [[nodiscard]] bool results_may_be_wrong() const {
     return launches.left_out + launches_cut_short > 0;
   }
-  [[nodiscard]] bool complete() const { return blocks.run + blocks.left_out + blocks_skimmed == 0; }
+  [[nodiscard]] bool complete() const {
+    return blocks.run + blocks_skimmed == 0 && !results_may_be_wrong();
+  }
 };
 
 struct Leaks {
@@ -36,6 +39,7 @@ struct Outcome {
   bool finished, sampled;
   Coverage coverage;
   Leaks leaks;
+  std::set<std::string> never_launched, ran_as_one_block;  // The names of kernels.
 };
 
 }  // namespace checker

@@ -26,16 +26,23 @@ inline std::string text_of(const Coverage& coverage) {
                      "\nchecker: blocks: " + parts(coverage.blocks) +
                      more(coverage.blocks_skimmed, " too long to watch to their end") + "\n";
   if (coverage.results_may_be_wrong()) {
-    text +=
-        "checker: work was left out, so the program's own results may be wrong, and its exit "
-        "status does not count\n";
+    text += "checker: work was left out, so the program's own results may be wrong\n";
   }
   return text;
+}
+
+inline std::string line_of_names(const std::string& heading, const std::set<std::string>& names) {
+  std::string text;
+  for (const std::string& name : names)
+    text += (text.empty() ? "checker: " + heading + ": " : ", ") + name;
+  return text.empty() ? text : text + "\n";
 }
 
 inline std::string summary_of(const Outcome& outcome) {
   std::string text;
   if (outcome.launches == 0) text += "checker: no kernel was launched, so none was checked\n";
+  text += line_of_names("never launched, and so not checked", outcome.never_launched);
+  text += line_of_names("only ever ran as one block", outcome.ran_as_one_block);
   if (const Leaks& leaks = outcome.leaks; leaks.count > 0) {
     text += "checker: never freed: " + counted(leaks.bytes, "byte") + " in " +
             counted(leaks.count, "allocation") + "; the largest is from " + leaks.largest.text() +

@@ -49,6 +49,7 @@ inline Access access_to(Target target, Site site, const Place& place, Span span,
   const Part* const part = tags::class_of(tag) == tags::part ? context.objects.part(tag) : nullptr;
   if (part != nullptr) tag = part->whole;
   if (tag == tags::trusted) return {};
+  if (run().running.thread->in_doubt) context.doubt(site);
   const bool is_looked_up =
       tag < tags::trusted || tag >= tags::origin || tags::class_of(tag) == tags::part;
   if (is_looked_up) tag = object_at(access.address);
@@ -71,6 +72,7 @@ inline Access access_to(Target target, Site site, const Place& place, Span span,
                               : !is_usable(access)) {
     if (explained) context.abandon(hipErrorLaunchFailure);
     bounds.stray_access(access);
+    return {};
   }
   if (part != nullptr && !part->span.holds(access.address, access.bytes))
     bounds.beyond_part(access, *part);
@@ -105,6 +107,7 @@ inline Access access_to(Target target, Site site, const Place& place, Span span,
   const bool shared = access.region->shared();
   if (run().skim == Skim::global_memory && (shared || access.manner != Manner::plain)) return false;
   the<Effects>().access(access);
+  the<Waiting>().access(access);
   access.region->written |= !shared && access.action != Action::load;
   return true;
 }
@@ -116,7 +119,9 @@ inline Access access_to(Target target, Site site, const Place& place, Span span,
     thread.signalled |= access.reads();
     run().running.any_signalled = true;
     if (access.is_volatile_load()) hip_cpu::polled(pointer_to(access.address));
+    if (run().running.hands_off) run().orders.before_signal(Access(access));
   }
+  if (RARELY(thread.in_doubt)) run().context.doubt(access.site);
   if (RARELY(run().skim != Skim::nothing && is_skimmed(access))) return;
   thread.last_access = access.site;
   tell_all([&](auto& analysis) __attribute__((always_inline)) { analysis.access(access); });

@@ -6,31 +6,80 @@
 
 #include <hip/core/threads.hpp>
 
+#include "blocks.hpp"
 #include "frames.hpp"
+#include "workers.hpp"
 
 namespace checker {
+namespace {
 
-hipError_t run_watched_block(std::uint64_t number) {
+hipError_t after_turn(hipError_t status) {
+  mode = Mode::checker;
+  if (status == hipSuccess) tell_all([](auto& analysis) { analysis.block_ends(); });
+  return status;
+}
+
+void swap_with(Shelf& shelf) {
+  shelf.rewind();
+  tell_all([&](auto& analysis) { analysis.block_swaps(shelf); });
+  run().running.block_swaps(shelf);
+  shelf.swap(kernelcheck_block_stamp, run().paused_in);
+}
+
+}  // namespace
+
+hipError_t begin_block(std::uint64_t number, unsigned slot) {
   Running& running = run().running;
   running.block = number;
+  running.slot = slot;
   running.lanes_held = 0;
-  running.any_signalled = false;
+  running.wait = Wait::none;
+  running.any_signalled = running.at_grid_barrier = false;
+  running.threads.resize(std::max<std::size_t>(running.threads.size(), running.thread_count));
   for (unsigned i = 0; i < running.thread_count; ++i) {
     Thread& thread = running.threads[i];
     thread.frames.resize(1);
     thread.last_access = Sites::root;
     thread.locals.keep_first(0);
-    thread.returned = thread.yielded = thread.signalled = false;
+    thread.returned = thread.yielded = thread.signalled = thread.in_doubt = false;
     run().paused_in[i] = Mode::checker;
   }
   kernelcheck_block_stamp = Objects::stamp_of(++run().blocks_watched);
   const Span& dynamic = run().dynamic_shared->usable;
   std::memset(pointer_to(dynamic.start), 0xFF, dynamic.bytes);  // NaN, as without the checker.
   tell_all([](auto& analysis) { analysis.block_begins(); });
-  const hipError_t status = run().block.run(number);
-  mode = Mode::checker;
-  if (status == hipSuccess) tell_all([](auto& analysis) { analysis.block_ends(); });
-  return status;
+  return after_turn(run().block.run(number));
+}
+
+hipError_t resume_block() {
+  run().running.wait = Wait::none;
+  return after_turn(run().block.resume());
+}
+
+void park_block(ParkedBlock& parked) {
+  swap_with(parked.shelf);
+  parked.threads = run().block.image();
+  for (Region* const region : run().running.regions) {
+    if (!region->shared()) continue;
+    parked.shared.push_back({{pointer_to(region->usable.start), region->usable.bytes},
+                             std::exchange(region->notes, {})});
+  }
+  run().running.thread = nullptr;
+}
+
+void unpark_block(ParkedBlock parked) {
+  Running& running = run().running;
+  auto own = parked.shared.begin();
+  for (Region* const region : running.regions) {
+    if (!region->shared()) continue;
+    region->notes = {};
+    if (own == parked.shared.end()) continue;
+    own->bytes.copy(pointer_to(region->usable.start), own->bytes.size());
+    region->notes = std::move(own++->notes);
+  }
+  run().block.restore(std::move(parked.threads));
+  swap_with(parked.shelf);
+  running.thread = &running.threads[running.number];
 }
 
 [[gnu::cold]] void report_crash(Site site, const std::string& what) {
@@ -99,6 +148,26 @@ void thread_runs(unsigned thread, const char* stack, std::size_t stack_bytes) {
 }
 void warp_pauses() {
   tell_all([](auto& analysis) { analysis.warp_pauses(); });
+}
+bool block_pauses(bool watched, bool some_yielded) {
+  if (!watched) return count_unwatched_round(some_yielded), false;
+  Running& running = run().running;
+  if (!some_yielded && std::exchange(running.at_grid_barrier, false)) {
+    running.wait = Wait::grid;
+  } else {
+    the<Waiting>().round_ends();
+  }
+  return running.wait != Wait::none;
+}
+void grid_barrier_is_next() {
+  if (mode != Mode::kernel || !run().running.launch->cooperative) {
+    kernel_misuses("it waits for the whole grid, in a launch that is not cooperative",
+                   "launch it with hipLaunchCooperativeKernel");
+  }
+  run().running.at_grid_barrier = true;
+}
+void clock_read() {
+  if (mode == Mode::kernel) ++run().running.changes;
 }
 void barrier_opens() {
   ++run().tally.barriers;

@@ -2,9 +2,6 @@
 // So a copy of the process runs each launch first, and says at which moment to stop.
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdio>
@@ -46,29 +43,14 @@ namespace {
 }  // namespace
 
 void scout(const std::function<void()>& launch) {
-  std::array<int, 2> ends{};
-  if (run().stopped || pipe(ends.data()) != 0) return;
-  std::fflush(nullptr);
-  const pid_t child = fork();
-  if (child == 0) {
-    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    run().context.findings.on_new = [&](const Finding& finding) {
-      dprintf(ends[1], "%zu %s", std::size_t{finding.moment}, text_of(finding).c_str());
-      _exit(0);
-    };
-    launch();
-    _exit(0);
-  }
-  close(ends[1]);
-  std::array<char, 4096> answer{};
-  char* text = answer.data();
-  if (read(ends[0], text, answer.size() - 1) > 0) {
-    run().stop_at = std::strtoull(text, &text, 10);
-    run().stop_for = run().stop_at != 0 ? text + 1 : "";
-    run().alarm = 0;
-  }
-  close(ends[0]);
-  waitpid(child, nullptr, 0);
+  if (run().stopped) return;
+  Clone clone;
+  if (clone.is_running_this()) launch(), Clone::end();
+  const std::vector<Finding> found = clone.wait_for_findings();
+  if (found.empty() || found[0].moment == 0) return;
+  run().stop_at = found[0].moment;
+  run().stop_for = text_of(found[0]);
+  run().alarm = 0;
 }
 
 void stop_in_debugger() {

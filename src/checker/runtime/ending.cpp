@@ -40,6 +40,29 @@ Leaks find_leaks() {
   return leaks;
 }
 
+// A template counts as one kernel.
+std::set<std::string> kernels_with_blocks(std::uint64_t most) {
+  std::map<std::string, std::uint64_t> blocks;
+  for (const auto& [stub, kernel] : run().kernels) {
+    if (kernel != nullptr)
+      blocks[kernel->name] = std::max(blocks[kernel->name], run().most_blocks[kernel]);
+  }
+  std::set<std::string> names;
+  for (const auto& [name, count] : blocks) {
+    if (count == most) names.insert(name);
+  }
+  return names;
+}
+
+void give_verdict(Status status) {
+  run().status = status;
+  if (!run().settings.runs_alone()) {
+    std::ofstream(run().settings.verdict) << static_cast<int>(status);
+  } else if (status != Status::clean && status != Status::failed) {
+    std::_Exit(static_cast<int>(status));
+  }
+}
+
 // Programs that run alone may run side by side. One that finds the name taken adds its process id.
 bool write_report(std::string path, const std::string& text) {
   if (run().settings.runs_alone()) {
@@ -83,9 +106,8 @@ void print(const Outcome& outcome) {
                  "%s: note: perhaps a fault (%s), but work that was left out may be its cause\n",
                  line.text().c_str(), text.c_str());
   }
-  const bool has_news = settings.runs_alone() ? !outcome.findings.all.empty() ||
-                                                    outcome.coverage.results_may_be_wrong()
-                                              : !outcome.coverage.complete();
+  const bool has_news =
+      !outcome.coverage.complete() || (settings.runs_alone() && !outcome.findings.all.empty());
   if (settings.counts || has_news) std::fputs(summary_of(outcome).c_str(), out);
 }
 
@@ -114,7 +136,9 @@ void end_run(std::optional<Status> cut_short) {
                         !cut_short,
                         settings.samples(),
                         own.coverage,
-                        leaks};
+                        leaks,
+                        kernels_with_blocks(0),
+                        kernels_with_blocks(1)};
   print(outcome);
   bool well_used = write_reports(outcome);
   if (!settings.kernel.empty() && !own.kernel_matched && !cut_short) {
@@ -124,14 +148,22 @@ void end_run(std::optional<Status> cut_short) {
   }
   std::fflush(nullptr);
 
-  const Status status = !findings.all.empty() ? Status::findings
-                        : !well_used          ? Status::bad_usage
-                                              : cut_short.value_or(Status::clean);
-  if (!settings.runs_alone()) {
-    std::ofstream(settings.verdict) << static_cast<int>(status);
-  } else if (status != Status::clean && status != Status::failed) {
-    std::_Exit(static_cast<int>(status));
-  }
+  give_verdict(!findings.all.empty() ? Status::findings
+               : !well_used          ? Status::bad_usage
+                                     : cut_short.value_or(findings.doubts.empty() ? Status::clean
+                                                                                  : Status::inconclusive));
+}
+
+void program_exits(int status) {
+  end_run();
+  if (status == 0 || run().status != Status::clean || run().journal.in_child() ||
+      !run().coverage.results_may_be_wrong())
+    return;
+  std::fprintf(stderr,
+               "checker: inconclusive: the program failed with status %d, and work that was left "
+               "out may be the cause\n",
+               status);
+  give_verdict(Status::inconclusive);
 }
 
 void end_for_want_of_memory() {

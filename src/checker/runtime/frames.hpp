@@ -47,10 +47,9 @@ inline std::size_t index_of_loop(const std::vector<Frame>& frames, unsigned dept
     frames.emplace_back() = {site, 0, loop, 0, running.moment};
   }
   ++frames.back().round;
+  frames.back().registers = registers;
   running.site = frames.back().site;
   tick();
-  if (running.thread->signalled)
-    tell_all([&](auto& analysis) { analysis.round_begins(registers); });
 }
 
 extern "C" {
@@ -77,11 +76,11 @@ void kernelcheck_return() {
 void kernelcheck_round(const Place* loop, std::uint32_t depth, std::uint64_t registers) {
   Running& running = run().running;
   Frame& frame = running.thread->frames.back();
-  if (RARELY(frame.loop != loop || running.thread->signalled ||
-             running.moment + 1 >= run().alarm)) {
+  if (RARELY(frame.loop != loop || running.moment + 1 >= run().alarm)) {
     return begin_round(loop, depth, registers);
   }
   ++frame.round;
+  frame.registers = registers;
   ++running.moment;
   running.site = frame.site;
 }

@@ -38,7 +38,6 @@ constexpr Form writes_range{Action::store, Manner::plain, true};
   if (region == nullptr) return;
   if (region->kind == Region::Kind::host_visible && region->written && !region->stale &&
       region->usable.holds(address_of(at), bytes) && run().context.streams.idle()) {
-    region->version += form.action != Action::load ? 1 : 0;
     return;
   }
   touch({form, Sites::root, address_of(at), bytes, region}, from);
@@ -225,11 +224,11 @@ void kernelcheck_host_execs() {
   std::_Exit(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 }
 void kernelcheck_host_exit_at_once(int status) {
-  end_run();
+  program_exits(status);
   std::_Exit(status);
 }
 void kernelcheck_host_quick_exit(int status) {
-  end_run();
+  program_exits(status);
   std::quick_exit(status);
 }
 

@@ -26,8 +26,8 @@ void Journal::add(const Finding& finding) const {
   Json details = Json::array();
   for (const auto& [line, text] : finding.details)
     details.push_back({line.file, line.number, text});
-  const Json entry = {finding.line.file, finding.line.number, finding.kind,
-                      details,           finding.remedy,      finding.subject};
+  const Json entry = {finding.line.file, finding.line.number, finding.kind,   details,
+                      finding.remedy,    finding.subject,     finding.moment, finding.stops_launch};
   std::ofstream(path_, std::ios::app) << text_of(entry, -1);
 }
 
@@ -36,8 +36,8 @@ std::vector<Finding> Journal::read() const {
   std::ifstream file(path_);
   for (std::string text; std::getline(file, text);) {
     const Json entry = Json::parse(text);
-    Finding& one =
-        all.emplace_back(Finding{{entry[0], entry[1]}, entry[2], {}, entry[4], 0, entry[5]});
+    Finding& one = all.emplace_back(
+        Finding{{entry[0], entry[1]}, entry[2], {}, entry[4], entry[6], entry[5], entry[7]});
     for (const Json& detail : entry[3])
       one.details.emplace_back(Line{detail[0], detail[1]}, detail[2]);
   }

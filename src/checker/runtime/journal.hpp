@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "../model/findings.hpp"
@@ -13,6 +14,7 @@ namespace checker {
 class Journal {
  public:
   Journal();
+  explicit Journal(std::string path) : path_(std::move(path)) {}
 
   [[nodiscard]] bool in_child() const { return getpid() != owner_; }
 

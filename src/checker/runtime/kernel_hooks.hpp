@@ -33,6 +33,7 @@ template <bool is_usual>
   const Access access = resolve(site_of(place), *place, at, is_usual ? 4 : place->bytes,
                                 {Action::load, manner_of<is_usual>(*place)}, object);
   tell_of(access);
+  if (RARELY(object == tags::stale)) return {bits_of(access.bytes), tags::stale};
   Marks marks = the<Unset>().load(access);
   if (!is_usual && place->type == ValueType::pointer && marks.tag == tags::none)
     marks.tag = object_at(value_at(access.span()));

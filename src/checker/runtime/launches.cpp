@@ -83,6 +83,7 @@ void begin_launch(const hip_cpu::Launch& launch) {
   running.thread_count = static_cast<unsigned>(count_of(launch.block));
   running.block = 0;
   running.only_barriers = call.kernel.only_barriers != 0;
+  running.hands_off = call.kernel.hands_off != 0;
   running.barrier_failed = false;
   running.view_names.clear();
   for (std::size_t i = 0; i < call.kernel.extern_array_count; ++i) {
@@ -94,6 +95,8 @@ void begin_launch(const hip_cpu::Launch& launch) {
   run().dynamic_shared->usable.bytes = launch.shared_bytes;
   run().context.streams.enqueue(launch.stream);
   run().progress.launch_begins();
+  std::uint64_t& most_blocks = run().most_blocks[&call.kernel];
+  most_blocks = std::max(most_blocks, running.blocks());
 
   kernelcheck::Tally& tally = run().tally;
   ++tally.launches;
@@ -111,17 +114,14 @@ void on_alarm() {
   const Moment now = own.running.moment;
   if (now == own.stop_at) stop_in_debugger();
   own.alarm = own.stop_at > now ? std::min(own.stop_at, now + 0x4000) : now + 0x4000;
-  if (now / 0x4000 % 64 == 0) {
+  if (++own.alarms % 64 == 0) {
     own.progress.update(own.running, !own.settings.quick);
-    if (now / 0x4000 % 1024 == 0 && free_bytes() < std::size_t{128} << 20) end_for_want_of_memory();
+    if (own.alarms % 1024 == 0 && free_bytes() < std::size_t{128} << 20) end_for_want_of_memory();
   }
-  if (!own.settings.quick) return;
+  if (now >= own.allowance.ends_at) own.block.abandon(hipErrorLaunchTimeOut);
+  if (!own.settings.quick || own.skim == Skim::everything) return;
   if (now > own.allowance.skim_from || own.context.records.bytes > std::size_t{160} << 20) {
     own.skim = now > own.allowance.skim_all_from ? Skim::everything : Skim::global_memory;
-  }
-  // Only a block that has had its share of watching is cut short.
-  if (own.skim != Skim::nothing && seconds_on(CLOCK_MONOTONIC) > own.allowance.deadline) {
-    own.block.abandon(hipErrorLaunchTimeOut);
   }
 }
 
@@ -171,6 +171,11 @@ hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arg
   return checker::start({kernel, grid, block, bytes, stream}, arguments);
 }
 
+hipError_t hipLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                      std::size_t bytes, hipStream_t stream) {
+  return checker::start({kernel, grid, block, bytes, stream, true}, arguments);
+}
+
 namespace hip_cpu::observer {
 
 using namespace checker;
@@ -198,11 +203,11 @@ int run_blocks(const Launch& launch) try {
   const FromHost from_host;
   give_thread_a_signal_stack();
   begin_launch(launch);
-  if (run().settings.gdb) scout([&] { Schedule(launch).run_launch(); });
-  const hipError_t status = Schedule(launch).run_launch();
+  if (run().settings.gdb) scout([&] { Schedule().run_launch(); });
+  const hipError_t status = Schedule().run_launch();
   if (status != hipSuccess) work_failed();
   run().progress.launch_ends();
-  run().context.in_doubt = false;
+  run().context.doubtful_sites.clear();
   run().running.launch = nullptr;
   run().running.thread = nullptr;
   return status;

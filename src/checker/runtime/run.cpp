@@ -47,6 +47,8 @@ void choose_model(const hip_cpu::Model& model) {
   }
   if (std::exchange(run().model_chosen, true)) return;
   run().context.model = model;
+  if (const int count = run().settings.multiprocessors)
+    run().context.model.multiprocessor.count = count;
   warpSize = static_cast<int>(model.lanes);
 }
 
@@ -58,6 +60,7 @@ struct Lifetime {
     // However kernelcheck ends, the program ends with it.
     if (!run().settings.runs_alone() && !run().journal.in_child()) prctl(PR_SET_PDEATHSIG, SIGKILL);
     catch_signals();
+    on_exit([](int status, void* /*unused*/) { program_exits(status); }, nullptr);
   }
   ~Lifetime() { end_run(); }
 } const lifetime;
@@ -68,7 +71,10 @@ Run::Run() {
   context.sites.directory = working_folder();
   context.findings.on_new = announce;
   context.records.on_growth = look_at_memory;
-  context.abandon = [this](hipError_t error) { block.abandon(error); };
+  context.abandon = [this](hipError_t error) {
+    look_for_cause();
+    block.abandon(error);
+  };
   context.yield = [this] {
     block.yield();
     if (++running.moment >= alarm) on_alarm();

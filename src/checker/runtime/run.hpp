@@ -15,11 +15,12 @@
 #include "../analyses/all.hpp"
 #include "../report/outcome.hpp"
 #include "../report/progress.hpp"
+#include "budget.hpp"
 #include "hooks.hpp"
 #include "journal.hpp"
 #include "memory.hpp"
 #include "mode.hpp"
-#include "repeats.hpp"
+#include "orders.hpp"
 #include "settings.hpp"
 
 namespace checker {
@@ -44,10 +45,9 @@ struct Call {
   void* const* arguments;
 };
 
-// What --quick gives a launch.
+// When a block is first skimmed, and when it is cut short.
 struct Allowance {
-  Moment skim_from = ~Moment{0}, skim_all_from = ~Moment{0};
-  double deadline = 1e18;
+  Moment skim_from = ~Moment{0}, skim_all_from = ~Moment{0}, ends_at = ~Moment{0};
 };
 
 // In environment.cpp. The first ends the program, with status 2, if the options are bad.
@@ -75,13 +75,17 @@ struct Run {
   std::vector<std::unique_ptr<hip_cpu::Block>> workers_blocks;
 
   Allowance allowance;
-  Repeats repeats;
+  Budget budget;
+  Orders orders;
+  std::vector<Finding> causes;  // Races that may have led to the fault that stopped this launch.
   Coverage coverage;
-  std::uint64_t pauses = 0, blocks_watched = 0;
-  const double began = seconds_on(CLOCK_MONOTONIC);
+  std::uint64_t alarms = 0, pauses = 0, blocks_watched = 0;
+  std::unordered_map<const Kernel*, std::uint64_t>
+      most_blocks;  // Of each kernel that was launched.
 
   Moment stop_at = 0;  // For the debugger, with the finding that happens then.
   std::string stop_for;
+  Status status = Status::clean;
   bool stopped = false, ended = false, model_chosen = false, is_cuda = false,
        kernel_matched = false;
   std::size_t records_at_last_look = 0;
@@ -133,14 +137,16 @@ inline constexpr const char* stack_overflow =
 // In launches.cpp.
 void on_alarm();
 // In blocks.cpp.
-hipError_t run_watched_block(std::uint64_t number);
 [[noreturn]] void report_crash(Site site, const std::string& what);
+// In orders.cpp.
+void look_for_cause();
 // In calls.cpp.
 void* allocate_in_kernel(std::size_t bytes);
 void release_in_kernel(void* start);
 void work_failed();
 // In ending.cpp. `cut_short` is the verdict on a program that was not allowed to finish.
 void end_run(std::optional<Status> cut_short = {});
+void program_exits(int status);
 [[noreturn]] void end_for_want_of_memory();
 // In signals.cpp.
 void catch_signals();

@@ -7,12 +7,28 @@
 #include <set>
 #include <vector>
 
-#include <hip/detail/launch.hpp>
+#include "../model/running.hpp"
 
 namespace checker {
 
-// At most `room` blocks, but always the first and the last. Those where faults gather come first.
-inline std::set<std::uint64_t> chosen_blocks(dim3 grid, std::uint64_t room) {
+// The first and the last, and those in which a loop of the whole grid would reach an array's end.
+inline std::set<std::uint64_t> blocks_at_the_ends(const Running& running) {
+  std::set<std::uint64_t> blocks{0, running.blocks() - 1};
+  for (const ArgumentWord& word : running.arguments) {
+    if (word.region == nullptr || word.region->element_bytes == 0 ||
+        !word.region->span.holds(word.value))
+      continue;
+    const std::uint64_t count = (word.region->span.end() - word.value) / word.region->element_bytes;
+    if (count < running.blocks() * running.thread_count) continue;
+    for (const std::uint64_t index : {count - 1, count})
+      blocks.insert(index / running.thread_count % running.blocks());
+  }
+  return blocks;
+}
+
+// Adds blocks until there are `room`. Those where faults gather come first.
+inline std::set<std::uint64_t> with_more_blocks(std::set<std::uint64_t> chosen, dim3 grid,
+                                                std::uint64_t room) {
   const std::uint64_t count = hip_cpu::count_of(grid);
   const std::uint64_t row = grid.x;
   const std::uint64_t plane = row * grid.y;
@@ -43,7 +59,6 @@ inline std::set<std::uint64_t> chosen_blocks(dim3 grid, std::uint64_t room) {
     wanted.insert(wanted.end(), {block, block + 1});
   }
 
-  std::set<std::uint64_t> chosen{0, count - 1};
   for (const std::uint64_t block : wanted) {
     if (block < count && chosen.size() < room) chosen.insert(block);
   }

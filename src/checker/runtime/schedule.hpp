@@ -2,9 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <deque>
+#include <set>
 #include <vector>
 
+#include "residents.hpp"
 #include "run.hpp"
 #include "sampling.hpp"
 #include "workers.hpp"
@@ -13,168 +14,159 @@ namespace checker {
 
 class Schedule {
  public:
-  explicit Schedule(const hip_cpu::Launch& launch) : launch_(launch) {}
-
   hipError_t run_launch() {
     tell_all([](auto& analysis) { analysis.launch_begins(); });
-    if (own.settings.samples()) {
-      sample();
+    const bool wanted = is_wanted(running.kernel);
+    own.kernel_matched |= wanted;
+    own.allowance = {};
+    if (own.settings.quick) {
+      sample(wanted);
+    } else if (wanted) {
+      own.orders.launch_begins(true);
+      watch_all();
     } else {
-      for (std::uint64_t block = 0; block < count_ && error_ == hipSuccess; ++block) watch(block);
+      run_rest(count_, running.hands_off || running.launch->cooperative);
     }
     tell_all([](auto& analysis) { analysis.launch_ends(); });
-    Coverage& coverage = own.coverage;
-    ++(watched_ > 0 ? coverage.launches.watched
-       : left_out_  ? coverage.launches.left_out
-                    : coverage.launches.run);
-    coverage.blocks.watched += watched_;
-    coverage.blocks.run += ran_;
-    // The rest of a launch that a finding has stopped is not the checker's choice.
-    if (left_out_ || cut_short_)
-      coverage.blocks.left_out += count_ - std::min(count_, watched_ + ran_);
-    coverage.launches_cut_short += cut_short_ ? 1 : 0;
+    for (const Finding& race : std::exchange(own.causes, {})) own.context.findings.add(race);
+    own.orders.launch_ends();
+    count_coverage();
     return error_;
   }
 
  private:
-  using Plan = Repeats::Plan;
-
-  // The whole run aims at this many seconds. Each launch may have a share of what is left.
-  static constexpr double seconds_in_all = 45;
   static constexpr std::size_t most_records = std::size_t{96} << 20;
 
-  void sample() {
-    History& history = own.repeats.history_of(running);
-    uses_ = Repeats::uses_of(running, history);
-    const bool wanted = is_wanted(running.kernel);
-    own.kernel_matched |= wanted;
-    const Plan plan = own.settings.quick ? own.repeats.plan(running, history, uses_) : Plan::watch;
+  void sample(bool wanted) {
+    History& history = own.budget.history_of(running);
+    plan_ = own.budget.plan(running, history);
+    plan_.watched = wanted ? plan_.watched : 0;
     follows_pointers_ = history.follows_pointers;
-    if (plan == Plan::replayed || plan == Plan::leave_out) {
-      left_out_ = true;
-      own.context.streams.next_serial();
-      excuse_unseen_stores();
-      if (plan == Plan::leave_out) note_results(false);
-      return;
-    }
-    const double began = seconds_on(CLOCK_MONOTONIC);
-    if (own.settings.quick) {
-      Repeats::before_running(running, history, uses_);
-      own.allowance.deadline = began + std::max((own.began + seconds_in_all - began) / 3, 0.5);
-    }
-    if (plan == Plan::watch && wanted) {
-      watch_some(history);
-    } else {
-      waiting_.push_back({0, count_});
-    }
-    catch_up();
-    if (!wanted) history.nanoseconds = (seconds_on(CLOCK_MONOTONIC) - began) * 1e9;
-    const bool reads_stale = std::any_of(uses_.begin(), uses_.end(), [&](const Use& use) {
-      return use.region->stale && (use.reads || !wanted);
-    });
-    const bool exact = !cut_short_ && !reads_stale;
-    note_results(exact);
-    own.repeats.after_running(running, history, std::move(uses_), exact && error_ == hipSuccess);
-    own.allowance = {};
+    own.orders.launch_begins(wanted && plan_.looks_closely);
+    const Moment start = running.moment;
+    // A glance must not cut short a launch that is to run.
+    const bool fits = history.longest_block < plan_.longest || history.cost > plan_.most_cost;
+    if (plan_.looks_closely || fits) watch_some(history);
+    if (history.cost <= plan_.most_cost) run_rest(count_, history.waits);
+    left_out_ = error_ == hipSuccess && (abandoned_ || !backlog_.empty());
+    if (abandoned_ && !stopped_in_doubt_ && history.launches == 1)
+      own.context.findings.doubts.insert({running.launch_line, name_of(Kind::endless_wait)});
+    own.budget.spend(history, plan_, running.moment - start, !left_out_);
+    note_results(history);
   }
 
-  // Watched blocks go first, while the records are whole. Once one uses an atomic or a flag, later
-  // blocks may depend on earlier ones, and all keep their order.
+  // Watched blocks go first, while the records are whole. But blocks that hand data over keep their
+  // order.
   void watch_some(History& history) {
-    const Moment left =
-        Repeats::most_watched - std::min(own.repeats.watched, Repeats::most_watched);
-    budget_ = own.settings.quick ? std::max<Moment>(left / 12, 100'000) : Moment{1} << 56;
     const Moment start = running.moment;
     const std::uint64_t pauses = own.pauses;
     const auto spent = [&] { return running.moment - start; };
-    watch(0);
-    const std::uint64_t room = budget_ / std::max<Moment>(spent(), 1);
-    const std::set<std::uint64_t> chosen = chosen_blocks(launch_.grid, room);
-    bool in_order = false;
-    for (std::uint64_t last = 0; last + 1 < count_ && may_watch();) {
-      const std::uint64_t next = room >= count_ && spent() < 3 * budget_ ? last + 1
-                                 : spent() < 6 * budget_                 ? *chosen.upper_bound(last)
-                                                                         : count_ - 1;
-      if (next > last + 1) waiting_.push_back({last + 1, next});
-      in_order |= the<Races>().block_signalled();
-      if (in_order && !waiting_.empty()) learn(history, spent(), own.pauses - pauses), catch_up();
-      running.earlier_blocks_missing = !waiting_.empty();
-      if (may_watch()) watch(last = next);
+    const auto watch_and_learn = [&](std::uint64_t block) {
+      const Moment before = running.moment;
+      watch(block);
+      history.longest_block = std::max(history.longest_block, running.moment - before);
+      if (history.launches == 1 || !abandoned_) learn(history, spent(), own.pauses - pauses);
+    };
+    watch_and_learn(take_first(backlog_));
+    const std::set<std::uint64_t> ends = blocks_at_the_ends(running);
+    const std::uint64_t room =
+        plan_.looks_closely ? plan_.watched / std::max<Moment>(spent(), 1) : 0;
+    while (room >= count_ && spent() < 3 * plan_.watched && !backlog_.empty() && goes_on())
+      watch_and_learn(take_first(backlog_));
+    for (const std::uint64_t block : with_more_blocks(ends, running.launch->grid, room)) {
+      if (error_ != hipSuccess || (abandoned_ && plan_.looks_closely)) return;
+      if (spent() > 6 * plan_.watched && ends.count(block) == 0) continue;
+      if (running.hands_off && history.cost > plan_.most_cost) return;
+      if (running.hands_off) run_rest(block, history.waits);
+      if (error_ == hipSuccess && take(block)) watch_and_learn(block);
     }
-    running.earlier_blocks_missing = false;
-    learn(history, spent(), own.pauses - pauses);
-    history.watched += spent();
-    own.repeats.watched += spent();
   }
 
   // From the blocks that were watched so far.
-  void learn(History& history, Moment moments, std::uint64_t pauses) {
-    history.nanoseconds =
-        2e5 + (double(moments) / 2 + 15 * double(pauses)) * double(count_) / double(watched_);
-    const double left = own.allowance.deadline - seconds_on(CLOCK_MONOTONIC);
-    hopeless_ = history.nanoseconds / 1e9 / cores() > 8 * left;
+  void learn(History& history, Moment steps, std::uint64_t pauses) {
+    history.waits |= turns_.any_waited;
+    const double each = (double(steps) + steps_per_pause * double(pauses)) / double(turns_.begun);
+    history.cost = 1e5 + each * double(count_) * (history.waits ? steps_per_skimmed_step : 1);
     follows_pointers_ = false;
-    for (Region* region : the<Effects>().touched) {
+    for (Region* const region : running.regions) {
+      const bool reads = region->read_in == running.launch_number,
+                 writes = region->written_in == running.launch_number;
       bool is_argument = false;
-      bool known = false;
-      for (Use& use : uses_) {
-        if (use.region != region) continue;
-        known = true;
-        is_argument |= use.word != Repeats::beyond;
+      for (std::size_t i = 0; i < running.arguments.size(); ++i) {
+        if (running.arguments[i].region != region) continue;
+        is_argument = true;
+        if (reads) history.reads.insert(i);
+        if (writes) history.writes.insert(i);
       }
-      if (!known && region->usable.bytes > 0) uses_.push_back({region, Repeats::beyond, false});
-      follows_pointers_ |= !is_argument && !region->variable;
-    }
-    for (Use& use : uses_) {
-      use.reads |= use.region->read_in == running.launch_number;
-      use.writes |= use.region->written_in == running.launch_number;
+      if (region->shared() || is_argument) continue;
+      follows_pointers_ |= !region->variable;
+      if (reads) history.variables_read.insert(region);
+      if (writes) history.variables_written.insert(region);
     }
     history.follows_pointers = follows_pointers_;
   }
 
-  // A launch that is cut short still has its chosen blocks watched.
-  [[nodiscard]] bool may_watch() const { return error_ == hipSuccess && !abandoned_; }
-  [[nodiscard]] bool goes_on() const { return error_ == hipSuccess && !cut_short_; }
+  [[nodiscard]] bool goes_on() const { return error_ == hipSuccess && !abandoned_; }
 
-  void watch(std::uint64_t block) {
+  bool take(std::uint64_t block) {
+    const auto found = std::find_if(backlog_.begin(), backlog_.end(), [&](Blocks some) {
+      return some.first <= block && block < some.end;
+    });
+    if (found == backlog_.end()) return false;
+    const Blocks some = *found;
+    auto place = backlog_.erase(found);
+    for (const Blocks part : {Blocks{block + 1, some.end}, Blocks{some.first, block}}) {
+      if (part.first < part.end) place = backlog_.insert(place, part);
+    }
+    return true;
+  }
+
+  void watch_all() {
+    while (!backlog_.empty() && goes_on()) watch(take_first(backlog_));
+  }
+
+  void watch(std::uint64_t block, bool only_bounds = false) {
     if (own.settings.quick) {
       if (own.context.records.bytes > most_records) own.context.shadows.drop_all();
-      own.allowance.skim_from = running.moment + budget_ / 2;
-      own.allowance.skim_all_from = running.moment + 2 * budget_;
+      own.allowance = {running.moment + plan_.watched / 2, running.moment + 2 * plan_.watched,
+                       running.moment + plan_.longest};
+      own.alarm = std::min(own.alarm, own.allowance.ends_at);
     }
-    if (watched_++ == 0) own.block.prepare(launch_);
-    error_ = run_watched_block(block);
+    own.skim = only_bounds || plan_.watched == 0 ? Skim::everything : Skim::nothing;
+    const std::uint64_t before = turns_.begun;
+    error_ = run_with_company(block, backlog_, turns_);
+    if (own.orders.order != Orders::Order::usual || running.failed_thread) {
+      tell_all([](auto& analysis) { analysis.launch_ends(); });
+      Clone::end();
+    }
     if (std::exchange(own.skim, Skim::nothing) != Skim::nothing) {
-      ++own.coverage.blocks_skimmed;
+      own.coverage.blocks_skimmed += turns_.begun - before;
       tell_all([](auto& analysis) { analysis.unwatched_blocks_ran(); });
     }
     // A stop that left-out work may have caused is not the program's failure.
-    if (error_ == hipErrorLaunchTimeOut || (error_ != hipSuccess && own.context.in_doubt)) {
-      cut_short_ = abandoned_ = true;
+    if (error_ == hipErrorLaunchTimeOut ||
+        (error_ != hipSuccess && own.context.findings.all.size() == findings_before_ &&
+         !own.context.doubtful_sites.empty())) {
+      abandoned_ = true;
+      stopped_in_doubt_ = error_ != hipErrorLaunchTimeOut;
       error_ = hipSuccess;
     }
   }
 
-  // A block that crashes is run again, watched.
-  void catch_up() {
-    const auto blocks_waiting = [this] {
-      std::uint64_t blocks = 0;
-      for (const auto& [first, end] : waiting_) blocks += end - first;
-      return blocks;
-    };
-    while (!waiting_.empty() && goes_on()) {
-      excuse_unseen_stores();
-      if (hopeless_ || seconds_on(CLOCK_MONOTONIC) > own.allowance.deadline) {
-        cut_short_ = true;
-        return;
+  // The backlog's blocks before `end`. One that crashes, or waits in vain, is run again, watched.
+  void run_rest(std::uint64_t end, bool must_wait) {
+    while (!backlog_.empty() && backlog_.front().first < end && goes_on()) {
+      if (must_wait) {
+        watch(take_first(backlog_), true);
+        continue;
       }
-      if (watched_ == 0) own.context.streams.next_serial();
-      const std::uint64_t before = blocks_waiting();
-      const auto crashed = run_unwatched(launch_, waiting_);
-      ran_ += before - blocks_waiting() - crashed.size();
+      excuse_unseen_stores();
+      if (turns_.begun == 0) own.context.streams.next_serial();
+      const Unwatched outcome = run_unwatched(backlog_, end);
+      ran_ += outcome.ended;
       tell_all([](auto& analysis) { analysis.unwatched_blocks_ran(); });
-      if (watched_ == 0 && !crashed.empty()) the<Races>().launch_begins();
-      for (const std::uint64_t block : crashed) {
+      if (turns_.begun == 0 && !outcome.failed.empty()) the<Races>().launch_begins();
+      for (const std::uint64_t block : outcome.failed) {
         if (goes_on()) watch(block);
       }
     }
@@ -182,33 +174,58 @@ class Schedule {
 
   void excuse_unseen_stores() {
     if (follows_pointers_) work_failed();
-    for (const Use& use : uses_) use.region->written |= use.may_write || use.writes;
+    for (const ArgumentWord& word : running.arguments) {
+      if (word.region != nullptr) word.region->written = true;
+    }
   }
 
-  void note_results(bool exact) {
-    for (const Use& use : uses_) {
-      const bool unseen = use.may_write && !use.reads;
-      use.region->version += use.writes || (unseen && exact) ? 1 : 0;
-      use.region->stale |= !exact && (use.writes || unseen);
+  // What a launch may have written is stale, if some of it was left out or it read what is stale.
+  void note_results(const History& history) {
+    std::vector<Region*> inputs(history.variables_read.begin(), history.variables_read.end());
+    std::vector<Region*> outputs(history.variables_written.begin(),
+                                 history.variables_written.end());
+    for (std::size_t i = 0; i < running.arguments.size(); ++i) {
+      if (running.arguments[i].region == nullptr) continue;
+      const bool reads = history.reads.count(i) > 0;
+      if (reads || history.writes.count(i) == 0) inputs.push_back(running.arguments[i].region);
+      if (!reads || history.writes.count(i) > 0) outputs.push_back(running.arguments[i].region);
     }
-    if (!exact) excuse_unseen_stores();
+    const bool all_followed = ran_ == 0 && own.context.doubtful_sites.empty();
+    const auto is_stale = [](const Region* region) { return region->stale; };
+    if (!left_out_ && (all_followed || std::none_of(inputs.begin(), inputs.end(), is_stale)))
+      return;
+    if (turns_.begun + ran_ == 0) own.context.streams.next_serial();
+    excuse_unseen_stores();
+    for (Region* const region : outputs) region->stale = true;
     for (Region& region : own.context.regions.all) {
-      if (exact || !follows_pointers_) break;
+      if (!follows_pointers_) break;
       region.stale |= region.kind >= Region::Kind::device;
     }
   }
 
+  // The rest of a launch that a finding has stopped is not the checker's choice.
+  void count_coverage() const {
+    Coverage& coverage = own.coverage;
+    const bool is_repeat_left_out = left_out_ && !plan_.looks_closely;
+    ++(is_repeat_left_out ? coverage.launches.left_out
+       : turns_.begun > 0 ? coverage.launches.watched
+                          : coverage.launches.run);
+    coverage.launches_cut_short += left_out_ && !is_repeat_left_out ? 1 : 0;
+    coverage.blocks.watched += turns_.begun;
+    coverage.blocks.run += ran_;
+    if (left_out_) coverage.blocks.left_out += count_ - std::min(count_, turns_.begun + ran_);
+  }
+
   Run& own = run();
   Running& running = own.running;
-  const hip_cpu::Launch& launch_;
   const std::uint64_t count_ = running.blocks();
-  std::vector<Use> uses_;
-  std::deque<Blocks> waiting_;
-  Moment budget_ = 10'000'000;
-  std::uint64_t watched_ = 0, ran_ = 0;
+  const std::size_t findings_before_ = own.context.findings.all.size();
+  Backlog backlog_{{0, count_}};
+  Turns turns_;
+  Budget::Plan plan_{true, 1, 0, 0};
+  std::uint64_t ran_ = 0;
   hipError_t error_ = hipSuccess;
-  bool left_out_ = false, cut_short_ = false, abandoned_ = false, hopeless_ = false,
-       follows_pointers_ = true;
+  bool left_out_ = false, abandoned_ = false, stopped_in_doubt_ = false, follows_pointers_ = true;
 };
 
 }  // namespace checker

@@ -36,12 +36,6 @@ void on_crash(int signal, siginfo_t* info, void* /*context*/) {
   std::raise(signal);
 }
 
-void on_deadline(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
-  if (mode == Mode::unwatched && hip_cpu::Block::running != nullptr) {
-    hip_cpu::Block::running->abandon(hipErrorLaunchTimeOut);
-  }
-}
-
 void ring_after(double seconds) {
   static const timer_t timer = [] {
     sigevent event{};
@@ -124,7 +118,6 @@ void catch_signals() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
     handle(signal, on_crash, SA_NODEFER);
   }
-  handle(SIGRTMIN + 1, on_deadline, SA_NODEFER | SA_RESTART);
   handle(SIGRTMIN, on_stop, SA_RESTART);
   for (const int signal : {SIGINT, SIGTERM}) {
     if (!run().settings.runs_alone()) handle(signal, on_stop, SA_RESTART);

@@ -4,77 +4,73 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <chrono>
-#include <condition_variable>
 #include <csignal>
+#include <mutex>
 #include <thread>
+#include <vector>
 
 #include "run.hpp"
 
 namespace checker {
 namespace {
 
+thread_local std::uint64_t rounds_of_waiting = 0;
+
+std::uint64_t cores() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return static_cast<std::uint64_t>(std::max(CPU_COUNT(&allowed), 1));
+}
+
 class Crew {
  public:
-  Crew(const hip_cpu::Launch& launch, std::deque<Blocks>& waiting)
-      : launch_(launch), waiting_(waiting) {
+  Crew(Backlog& backlog, std::uint64_t end) : backlog_(backlog), end_(end) {
     launch_.run_thread = [](const void* untyped) {
       const Call& call = *static_cast<const Call*>(untyped);
       call.kernel.unwatched(call.arguments);
     };
   }
 
-  std::vector<std::uint64_t> work() {
-    std::uint64_t blocks = 0;
-    for (const auto& [first, end] : waiting_) blocks += end - first;
-    // Each fiber takes two mappings, and some addresses.
+  Unwatched work() {
+    const std::uint64_t blocks = end_ - backlog_.front().first;
     const std::uint64_t threads = run().running.thread_count;
-    const std::uint64_t count = std::min(
-        {std::uint64_t{cores()}, blocks, 16384 / threads,
-         blocks * threads < 4096 ? 1 : 1 + free_bytes() / 4 / (threads * 2 * stack_bytes)});
+    // Blocks that hand data over run in one order. Each fiber takes two mappings, and some
+    // addresses.
+    const bool is_alone = run().running.hands_off || blocks * threads < 4096;
+    const std::uint64_t count =
+        is_alone ? 1
+                 : std::min({cores(), blocks, 16384 / threads,
+                             1 + free_bytes() / 4 / (threads * 2 * stack_bytes)});
     batch_ = std::clamp<std::uint64_t>(blocks / count / 64, 1, 256);
     auto& own_blocks = run().workers_blocks;
-    while (own_blocks.size() < count) {
+    while (own_blocks.size() < count)
       own_blocks.push_back(std::make_unique<hip_cpu::Block>(false, stack_bytes));
-    }
     std::vector<std::thread> workers;
-    busy_ = count;
     for (std::size_t i = 0; i < count; ++i)
       workers.emplace_back(&Crew::serve, this, own_blocks[i].get());
-    wait_for(workers);
-    return crashed_;
+    const InMode at_rest(Mode::unwatched);  // A time-out may come now.
+    for (std::thread& worker : workers) worker.join();
+    return outcome_;
   }
 
  private:
   static constexpr std::size_t stack_bytes = std::size_t{128} * 1024;
 
-  void wait_for(std::vector<std::thread>& workers) {
-    const InMode at_rest(Mode::host);  // A time-out may come now.
-    std::unique_lock lock(mutex_);
-    while (!done_.wait_for(lock, std::chrono::milliseconds(50), [this] { return busy_ == 0; })) {
-      // A worker may be waiting for the block that crashed.
-      const bool stuck = !crashed_.empty() && ++waits_since_crash_ > 40;
-      if (seconds_on(CLOCK_MONOTONIC) < run().allowance.deadline && !stuck) continue;
-      stops_ = true;
-      for (std::thread& worker : workers) pthread_kill(worker.native_handle(), SIGRTMIN + 1);
+  // It hands in the last batch, of which `rest` is left, and takes the next.
+  Blocks exchange(std::uint64_t ended, Blocks rest) {
+    const std::lock_guard lock(mutex_);
+    outcome_.ended += ended;
+    if (rest.first < rest.end) outcome_.failed.insert(rest.first++);
+    if (rest.first < rest.end) {
+      backlog_.insert(std::find_if(backlog_.begin(), backlog_.end(),
+                                   [&](Blocks some) { return some.first > rest.first; }),
+                      rest);
     }
-    lock.unlock();
-    for (std::thread& worker : workers) worker.join();
-  }
-
-  Blocks take() {
-    const std::lock_guard lock(mutex_);
-    if (waiting_.empty() || stops_) return {0, 0};
-    const Blocks batch{waiting_[0].first, std::min(waiting_[0].end, waiting_[0].first + batch_)};
-    if ((waiting_[0].first = batch.end) == waiting_[0].end) waiting_.pop_front();
+    if (backlog_.empty() || backlog_[0].first >= end_ || !outcome_.failed.empty()) return {0, 0};
+    const Blocks batch{backlog_[0].first,
+                       std::min({backlog_[0].end, backlog_[0].first + batch_, end_})};
+    if ((backlog_[0].first = batch.end) == backlog_[0].end) backlog_.pop_front();
     return batch;
-  }
-
-  void give_up(Blocks rest, hipError_t error) {
-    const std::lock_guard lock(mutex_);
-    stops_ = true;
-    if (error != hipErrorLaunchTimeOut) crashed_.push_back(rest.first++);
-    if (rest.first < rest.end) waiting_.push_front(rest);
   }
 
   void serve(hip_cpu::Block* block) {
@@ -84,38 +80,32 @@ class Crew {
     pthread_sigmask(SIG_BLOCK, &for_the_host, nullptr);
     give_thread_a_signal_stack();
     block->prepare(launch_);
-    for (Blocks batch = take(); batch.first < batch.end;) {
+    for (Blocks batch = exchange(0, {0, 0}); batch.first < batch.end;) {
+      std::uint64_t next = batch.first;
       mode = Mode::unwatched;
-      const hipError_t error = block->run(batch.first);
+      while (next < batch.end && (rounds_of_waiting = 0, block->run(next) == hipSuccess)) ++next;
       mode = Mode::checker;
-      if (error != hipSuccess) give_up(batch, error);
-      if (error != hipSuccess || ++batch.first == batch.end) batch = take();
+      batch = exchange(next - batch.first, {next, batch.end});
     }
-    const std::lock_guard lock(mutex_);
-    --busy_;
-    done_.notify_one();
   }
 
-  hip_cpu::Launch launch_;
-  std::deque<Blocks>& waiting_;
-  bool stops_ = false;
-  std::uint64_t batch_ = 1, busy_ = 0, waits_since_crash_ = 0;
-  std::vector<std::uint64_t> crashed_;
+  hip_cpu::Launch launch_ = *run().running.launch;
+  Backlog& backlog_;
+  std::uint64_t end_, batch_ = 1;
+  Unwatched outcome_;
   std::mutex mutex_;
-  std::condition_variable done_;
 };
 
 }  // namespace
 
-unsigned cores() {
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  return static_cast<unsigned>(std::max(CPU_COUNT(&allowed), 1));
+Unwatched run_unwatched(Backlog& backlog, std::uint64_t end) {
+  return Crew(backlog, end).work();
 }
 
-std::vector<std::uint64_t> run_unwatched(const hip_cpu::Launch& launch,
-                                         std::deque<Blocks>& waiting) {
-  return Crew(launch, waiting).work();
+void count_unwatched_round(bool some_yielded) {
+  constexpr std::uint64_t most_rounds = 1 << 20;
+  if (some_yielded && ++rounds_of_waiting > most_rounds)
+    hip_cpu::Block::running->abandon(hipErrorLaunchTimeOut);
 }
 
 }  // namespace checker

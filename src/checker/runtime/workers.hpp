@@ -2,22 +2,21 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <vector>
+#include <set>
 
-#include <hip/detail/launch.hpp>
+#include "blocks.hpp"
 
 namespace checker {
 
-struct Blocks {  // From `first` up to `end`, which is not one of them.
-  std::uint64_t first, end;
+struct Unwatched {
+  std::uint64_t ended = 0;
+  std::set<std::uint64_t> failed;  // They crashed, or waited in vain.
 };
 
-unsigned cores();
+// It takes the blocks before `end` out of the backlog, in order, until one fails.
+Unwatched run_unwatched(Backlog& backlog, std::uint64_t end);
 
-// It takes them out of `waiting` in order, until the deadline or until one crashes. Returns the
-// blocks that crashed.
-std::vector<std::uint64_t> run_unwatched(const hip_cpu::Launch& launch,
-                                         std::deque<Blocks>& waiting);
+// All threads of an unwatched block have had a turn.
+void count_unwatched_round(bool some_yielded);
 
 }  // namespace checker

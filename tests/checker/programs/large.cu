@@ -112,18 +112,21 @@ int computed_indices(bool bad) {
   return fetch(out + count / 2);
 }
 
+// A launch of so many blocks is always left out.
+constexpr unsigned too_many = 1 << 28;
+
 // Every place is out of bounds until all the repeats have run.
-__global__ void move_on(int* places) {
-  places[own_index()] += 1 << 20;
+__global__ void move_on(int* places, unsigned blocks) {
+  if (blockIdx.x < blocks) places[own_index()] += 1 << 20;
 }
 __global__ void gather(int* out, const int* in, const int* places) {
   out[own_index()] = in[places[own_index()]];
 }
 int indices_from_repeats(bool /*bad*/) {
-  const int count = 1 << 22;
-  const int repeats = 1000;
+  const int count = 1 << 20;
+  const int repeats = 100;
   int* const places = filled(count, -repeats * (1 << 20));
-  for (int repeat = 0; repeat < repeats; ++repeat) move_on<<<count / 256, 256>>>(places);
+  for (int repeat = 0; repeat < repeats; ++repeat) move_on<<<too_many, 256>>>(places, count / 256);
   int* const out = unwritten<int>(count);
   gather<<<count / 256, 256>>>(out, filled(16, 6), places);
   return fetch(out);
@@ -167,6 +170,48 @@ int last_piece(bool bad) {
   return fetch(out);
 }
 
+__global__ void add_in_strides(int* data, int count) {
+  for (int i = own_index(); i <= count; i += gridDim.x * blockDim.x) data[i] += 2;  // @long loop
+}
+int long_loop(bool bad) {
+  const int count = 100'000'000;
+  int* const data = unwritten<int>(count);
+  cudaMemset(data, 0, count * sizeof(int));
+  add_in_strides<<<1024, 256>>>(data, bad ? count : count - 1);
+  return fetch(data + count - 1);
+}
+
+__global__ void step(int* state, int* log, int number) {
+  if (blockIdx.x > 0) return;
+  state[threadIdx.x] += 1;
+  if (threadIdx.x == 0) log[number] = state[0];  // @last repeat
+}
+__global__ void add_up(int* sum, const int* state, bool bad) {
+  bad ? * sum += state[own_index()] : atomicAdd(sum, state[own_index()]);  // @after many steps
+}
+int* after_steps(int steps, int room) {
+  int* const state = filled(64, 0);
+  int* const log = filled(room, 0);
+  for (int number = 0; number < steps; ++number) step<<<too_many, 64>>>(state, log, number);
+  return state;
+}
+int last_repeat(bool bad) {
+  return fetch(after_steps(100, bad ? 99 : 100));
+}
+int after_many_steps(bool bad) {
+  int* const sum = filled(1, 0);
+  add_up<<<1, 32>>>(sum, after_steps(3000, 3000), bad);
+  return fetch(sum);
+}
+
+__global__ void count_for_ever(unsigned* count) {
+  for (;;) ++*count;
+}
+int endless(bool /*bad*/) {
+  count_for_ever<<<1, 1>>>(reinterpret_cast<unsigned*>(filled(1, 0)));
+  return 0;
+}
+
 int main(int argc, char** argv) {
   const std::map<std::string, int (*)(bool)> programs = {
       {"last block", last_block},
@@ -178,6 +223,10 @@ int main(int argc, char** argv) {
       {"crash", crash},
       {"cut short", cut_short},
       {"last piece", last_piece},
+      {"long loop", long_loop},
+      {"last repeat", last_repeat},
+      {"after many steps", after_many_steps},
+      {"endless", endless},
       {"atomics", atomics}};
   const int result = programs.at(argv[1])(argc > 2);
   std::printf("result %d\n", result);

@@ -225,12 +225,6 @@ CASE(wait_for_nobody, 1, 2, 0) {
   while (t == 0 && *static_cast<volatile int*>(data) == 0) continue;
 }
 
-CASE(wait_for_another_block, 2, 1, 0) {
-  if (i == (bad ? 1 : 0)) atomicExch(data, 1);
-  // finds: the checker cannot model a wait for a later block
-  while (atomicAdd(data, 0) == 0) continue;
-}
-
 CASE(volatile_last_warp, 1, 32, 0) {
   __shared__ volatile int sums[32];
   sums[t] = 1;
@@ -330,11 +324,6 @@ CASE(lanes_join_again, 1, 32, 0) {
     if (t % 2 == 0) data[t] = static_cast<int>(__activemask());
   }
   assert(__activemask() == 0xFFFFFFFF);
-}
-
-CASE(grid_barrier, 1, 32, 0) {
-  // finds: the checker cannot model grid-wide barriers
-  if (bad) cg::this_grid().sync();
 }
 
 CASES_MAIN

@@ -176,14 +176,16 @@ TEST(AnalysisOfWaiting, OnlyAThreadThatStaysTheSameIsStuck) {
   Events<Waiting> e(1, 1);
   e.running.thread->frames.push_back(e.loop_at(1));
   const auto spin = [&](int step) {
-    for (int round = 0; round < 100000; ++round) {
-      e.analysis.round_begins(round * step);
+    for (int round = 0; round < 2000 && e.running.wait != Wait::stuck; ++round) {
+      e.running.thread->frames.back().registers = round * step;
       e.touch(2, e.global, volatile_load);
+      e.analysis.round_ends();
     }
+    return e.running.wait;
   };
-  spin(1);
-  EXPECT_THROW(spin(0), Stopped);
-  EXPECT_EQ(e.findings(), Found{"1: wait that never ends"});
+  e.running.hands_off = true;
+  EXPECT_EQ(spin(1), Wait::polls);
+  EXPECT_EQ(spin(0), Wait::stuck);
 }
 
 TEST(AnalysisOfWarpCalls, AMaskMustNameItsLane) {
@@ -200,14 +202,16 @@ TEST(AnalysisOfHostAndDevice, TheHostMayTouchManagedMemoryOnly) {
   EXPECT_EQ(e.findings(), Found{"99: host access to device memory"});
 }
 
-TEST(AnalysisOfEffects, WhatReadsLeftOutResultsIsInDoubt) {
-  Events<Effects> e;
+TEST(AnalysisOfUnset, OnlyWhatLeftOutResultsChooseIsInDoubt) {
+  Events<Unset> e;
   e.global.stale = true;
-  e.touch(1, e.global, store);
-  EXPECT_FALSE(e.context.in_doubt);
-  e.touch(2, e.global, load);
-  e.context.report({{"k.cu", 3}, Kind::crash, {}, ""});
-  EXPECT_EQ(e.findings(), Found{});
+  const Tag origin = Tag(e.analysis.load(e.at(1, e.global, load)).tag);
+  const Site stores = e.site(2), indexes = e.site(3);
+  e.analysis.use(origin, stores, Effect::result);
+  e.analysis.use(origin, indexes, Effect::address);
+  for (const Site site : {stores, indexes})
+    e.context.report({e.context.sites.line(site), Kind::global_bounds, {}, ""});
+  EXPECT_EQ(e.findings(), Found{"2: global access out of bounds"});
   EXPECT_EQ(e.context.findings.doubts.size(), 1U);
 }
 

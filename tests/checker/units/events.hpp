@@ -25,6 +25,7 @@ class Events {
     context.abandon = [](hipError_t /*error*/) { throw Stopped{}; };
     launch_ = {nullptr, blocks, threads, 256};
     running.thread_count = threads;
+    running.threads.resize(threads);
     running.view_names = {"first", "second"};
     launch();
   }

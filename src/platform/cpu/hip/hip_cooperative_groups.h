@@ -130,7 +130,11 @@ struct grid_group {
   static dim3 group_dim() { return gridDim; }
   static dim3 dim_blocks() { return gridDim; }
   static bool is_valid() { return true; }
-  static void sync() { hip_cpu::cannot_model("grid-wide barriers"); }
+  static void sync() {
+    if constexpr (!hip_cpu::observed) hip_cpu::cannot_model("grid-wide barriers");
+    if constexpr (hip_cpu::observed) hip_cpu::observer::grid_barrier_is_next();
+    __syncthreads();
+  }
 };
 
 inline grid_group this_grid() {

@@ -1,5 +1,6 @@
 // Runs a launch's blocks one after another. Each GPU thread is a fiber, which runs until it has to
 // wait and then hands over to the next: first within its warp, then to the next warp.
+// An observer may pause a block when all of its threads have had a turn.
 #pragma once
 
 #include <algorithm>
@@ -42,21 +43,61 @@ class Block {
     }
   }
 
-  // Returns hipSuccess, or the error with which the launch was abandoned.
+  // Returns hipErrorNotReady if the block is paused, or the error with which it was abandoned.
   hipError_t run(std::uint64_t number) {
     blockIdx = {unsigned(number % gridDim.x), unsigned(number / gridDim.x % gridDim.y),
                 unsigned(number / gridDim.x / gridDim.y)};
+    if (std::exchange(in_mid_kernel_, false)) {
+      for (Thread& own : threads_) own.fiber->restart();
+    }
     for (Warp& warp : warps_) {
       warp.ready = warp.present;
       warp.yielded = warp.meeting = warp.at_barrier = warp.returned = 0;
     }
-    warp_ = warps_.data();
     votes_ = 0;
+    return resume();
+  }
+
+  hipError_t resume() {
+    warp_ = first_warp();
     running = this;
     hand_over(host_);
     running = nullptr;
-    if (error_ != hipSuccess) threads_.clear();  // Their fibers stand in mid-kernel.
+    in_mid_kernel_ |= error_ != hipSuccess;
     return std::exchange(error_, hipSuccess);
+  }
+
+  // All that a paused block needs to go on, but for its shared memory.
+  struct Image {
+    std::vector<Fiber::Image> fibers;
+    std::vector<Warp> warps;
+    uint3 index;
+    unsigned votes, counted_votes;
+  };
+  [[nodiscard]] Image image() const {
+    Image own{{}, warps_, blockIdx, votes_, counted_votes_};
+    for (std::size_t i = 0; i < count_of(blockDim); ++i)
+      own.fibers.push_back(threads_[i].fiber->image());
+    return own;
+  }
+  void restore(Image own) {
+    for (std::size_t i = 0; i < own.fibers.size(); ++i) threads_[i].fiber->restore(own.fibers[i]);
+    warps_ = std::move(own.warps);
+    blockIdx = own.index;
+    votes_ = own.votes;
+    counted_votes_ = own.counted_votes;
+  }
+
+  // From the next round on, the last thread goes first.
+  void turn_round() { turns_round_ = true; }
+
+  // The others finish their turns, and then the block is abandoned.
+  [[noreturn]] void drop_thread() {
+    error_ = hipErrorLaunchFailure;
+    warp_->returned |= only(lane_);
+    Context never_resumed;
+    hand_over(never_resumed);
+    std::abort();
   }
 
   [[noreturn]] void abandon(hipError_t error) {
@@ -129,8 +170,8 @@ class Block {
 
   void hand_over(Context& from) {
     if (warp_->ready == 0 && !find_ready_warp()) return from.switch_to(host_);
-    lane_ = first_of(warp_->ready);
-    warp_->ready &= warp_->ready - 1;
+    lane_ = observed && backwards_ ? last_of(warp_->ready) : first_of(warp_->ready);
+    warp_->ready &= ~only(lane_);
     Thread& next = thread();
     threadIdx = next.index;
     if constexpr (observed) {
@@ -146,15 +187,20 @@ class Block {
       if constexpr (observed) {
         if (watched_) observer::warp_pauses();
       }
-      if (warp_ != &warps_.back()) {
-        ++warp_;
-      } else if (begin_round()) {
-        warp_ = warps_.data();
+      if (warp_ != (backwards_ ? &warps_.front() : &warps_.back())) {
+        warp_ += backwards_ ? -1 : 1;
+      } else if (error_ == hipSuccess && begin_round()) {
+        warp_ = first_warp();
       } else {
         return false;
       }
     }
     return true;
+  }
+
+  Warp* first_warp() {
+    backwards_ = turns_round_;
+    return backwards_ ? &warps_.back() : &warps_.front();
   }
 
   // Threads that yielded get another turn. Only when there are none does the barrier open.
@@ -172,10 +218,13 @@ class Block {
       counted_votes_ = std::exchange(votes_, 0);
     }
     for (Warp& warp : warps_) warp.ready = std::exchange(warp.*reason, 0);
-    return true;
+    if constexpr (observed) {
+      if (observer::block_pauses(watched_, reason == &Warp::yielded)) error_ = hipErrorNotReady;
+    }
+    return error_ == hipSuccess;
   }
 
-  bool watched_;
+  bool watched_, in_mid_kernel_ = false, backwards_ = false, turns_round_ = false;
   std::size_t stack_bytes_;
   const Launch* launch_ = nullptr;
   std::vector<Thread> threads_;

@@ -5,7 +5,9 @@
 #include <ucontext.h>
 
 #include <cstddef>
+#include <cstring>
 #include <new>
+#include <string>
 
 #if defined(__SANITIZE_ADDRESS__)
 #define HIP_CPU_ASAN
@@ -39,11 +41,13 @@ class Context {
   void switch_to(Context& next) { switch_stacks(&top_, next.top_); }
 
  protected:
-  // A fresh stack is zeros: six registers, then `entry` to return into, and no caller above it.
+  // A fresh stack holds six registers, then `entry` to return into, and no caller above it.
   void start(void (*entry)(), char* stack, std::size_t bytes) {
     top_ = reinterpret_cast<void**>(stack + bytes) - 8;
     top_[6] = reinterpret_cast<void*>(entry);
+    top_[7] = nullptr;
   }
+  [[nodiscard]] char* lowest_in_use() const { return reinterpret_cast<char*>(top_); }
 
  private:
   void** top_ = nullptr;
@@ -53,7 +57,10 @@ class Context {
 
 class Context {
  public:
-  void switch_to(Context& next) { swapcontext(&context_, &next.context_); }
+  [[gnu::noinline]] void switch_to(Context& next) {
+    frame_ = static_cast<char*>(__builtin_frame_address(0));
+    swapcontext(&context_, &next.context_);
+  }
 
  protected:
   void start(void (*entry)(), char* stack, std::size_t bytes) {
@@ -62,9 +69,12 @@ class Context {
     context_.uc_stack.ss_size = bytes;
     makecontext(&context_, entry, 0);
     context_.uc_stack.ss_size = 0;  // Or AddressSanitizer sweeps the whole stack at every switch.
+    frame_ = stack + bytes;
   }
+  [[nodiscard]] char* lowest_in_use() const { return frame_ - 256; }
 
  private:
+  char* frame_ = nullptr;
   ucontext_t context_{};
 };
 
@@ -76,13 +86,15 @@ class Fiber : public Context {
 
   // The number staggers the stacks' tops, which would otherwise share a few sets of the cache.
   Fiber(void (*entry)(), std::size_t stack_bytes, std::size_t number)
-      : stack_bytes_(stack_bytes),
+      : entry_(entry),
+        stack_bytes_(stack_bytes),
+        height_(stack_bytes - number % 64 * 320),
         memory_(static_cast<char*>(mmap(nullptr, guard_bytes + stack_bytes, PROT_READ | PROT_WRITE,
                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0))) {
     if (memory_ == MAP_FAILED || mprotect(memory_, guard_bytes, PROT_NONE) != 0) {
       throw std::bad_alloc();
     }
-    start(entry, stack(), stack_bytes - number % 64 * 320);
+    restart();
   }
   Fiber(const Fiber&) = delete;
   Fiber& operator=(const Fiber&) = delete;
@@ -97,9 +109,26 @@ class Fiber : public Context {
     return memory_ + guard_bytes;
   }
 
+  // A copy of a thread that waits, so that another can have the stack meanwhile.
+  struct Image {
+    Context context;
+    std::string stack;
+  };
+  [[nodiscard]] Image image() const {
+    return {*this, {lowest_in_use(), stack() + height_}};
+  }
+  void restore(const Image& image) {
+    static_cast<Context&>(*this) = image.context;
+    std::memcpy(lowest_in_use(), image.stack.data(), image.stack.size());
+  }
+  void restart() {
+    start(entry_, stack(), height_);
+  }
+
  private:
   static constexpr std::size_t guard_bytes = std::size_t{64} * 1024;
-  std::size_t stack_bytes_;
+  void (*entry_)();
+  std::size_t stack_bytes_, height_;
   char* memory_;
 };
 

@@ -108,7 +108,12 @@ inline hipError_t require_limits(const Launch& launch) {
                       std::to_string(launch.most_threads),
                   "launch smaller blocks, or raise the bound");
   }
-  return require_shared_bytes(launch);
+  if (const hipError_t status = require_shared_bytes(launch)) return status;
+  if (!launch.cooperative || count_of(launch.grid) <= capacity_for(launch)) return hipSuccess;
+  return refuse(hipErrorCooperativeLaunchTooLarge, launch,
+                "it is cooperative, and this GPU holds only " +
+                    std::to_string(capacity_for(launch)) + " such blocks at a time",
+                "size the grid with hipOccupancyMaxActiveBlocksPerMultiprocessor");
 }
 
 inline hipError_t run_blocks(const Launch& launch) {

@@ -10,6 +10,9 @@ namespace hip_cpu {
 inline unsigned first_of(Lanes lanes) {
   return static_cast<unsigned>(__builtin_ctzll(lanes));
 }
+inline unsigned last_of(Lanes lanes) {
+  return most_lanes - 1 - static_cast<unsigned>(__builtin_clzll(lanes));
+}
 inline Lanes only(unsigned lane) {
   return Lanes{1} << lane;
 }

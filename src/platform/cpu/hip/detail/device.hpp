@@ -74,15 +74,16 @@ struct hipDeviceProp_t {
   int maxBlocksPerMultiProcessor = hip_cpu::model().multiprocessor.blocks;
   int regsPerBlock = 65536, regsPerMultiprocessor = 65536;
   int major = hip_cpu::model().major, minor = hip_cpu::model().minor;
-  int multiProcessorCount = 1, l2CacheSize = 0;
+  int multiProcessorCount = hip_cpu::model().multiprocessor.count;
+  int l2CacheSize = hip_cpu::model().l2_kib * 1024;
   int clockRate = 1000000, memoryClockRate = 1000000, memoryBusWidth = 64;  // kHz, kHz and bits.
-  int integrated = 1;  // Device memory is host memory.
+  int integrated = 0;
   int canMapHostMemory = 1, hostRegisterSupported = 1, unifiedAddressing = 1, managedMemory = 1;
   int concurrentManagedAccess = 1, pageableMemoryAccess = 0, directManagedMemAccessFromHost = 0;
   int concurrentKernels = 1, deviceOverlap = 1, asyncEngineCount = 2;
   int streamPrioritiesSupported = 1, memoryPoolsSupported = 1, computePreemptionSupported = 0;
   int globalL1CacheSupported = 1, localL1CacheSupported = 1;
-  int cooperativeLaunch = 1, cooperativeMultiDeviceLaunch = 0;
+  int cooperativeLaunch = hip_cpu::observed ? 1 : 0, cooperativeMultiDeviceLaunch = 0;
   int computeMode = hipComputeModeDefault, kernelExecTimeoutEnabled = 0, ECCEnabled = 0;
   int pciBusID = 0, pciDeviceID = 0, pciDomainID = 0, isMultiGpuBoard = 0, tccDriver = 0;
   // There are no textures, but programs that describe a device print these.

@@ -33,6 +33,16 @@ std::size_t static_bytes_of([[maybe_unused]] Kernel* kernel) {
   return 0;
 }
 
+// How many such blocks one multiprocessor holds at a time.
+inline int occupancy(std::size_t threads, std::size_t shared_bytes) {
+  const Multiprocessor& holds = model().multiprocessor;
+  const std::size_t reserved = !model().amd && model().major >= 8 ? kib : 0;
+  const std::size_t warps = (threads + model().lanes - 1) / model().lanes;
+  return std::min({holds.threads / int(warps * model().lanes),
+                   int(holds.shared_bytes / std::max<std::size_t>(shared_bytes + reserved, 1)),
+                   holds.blocks});
+}
+
 }  // namespace hip_cpu
 
 template <typename Kernel>
@@ -67,16 +77,16 @@ hipError_t hipFuncSetCacheConfig(Kernel /*kernel*/, hipFuncCache_t /*preference*
 }
 
 template <typename Kernel>
-hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/, int threads,
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* kernel, int threads,
                                                         std::size_t shared_bytes) {
-  const hipDeviceProp_t gpu;
   if (threads <= 0) return hip_cpu::misuse(hipErrorInvalidValue, "its block has no threads");
-  if (threads > gpu.maxThreadsPerBlock) return hip_cpu::answer(blocks, 0);
-  const int warps = (threads + gpu.warpSize - 1) / gpu.warpSize;
-  const std::size_t bytes = std::max<std::size_t>(shared_bytes + gpu.reservedSharedMemPerBlock, 1);
-  return hip_cpu::answer(blocks, std::min({gpu.maxThreadsPerMultiProcessor / gpu.warpSize / warps,
-                                           static_cast<int>(gpu.sharedMemPerMultiprocessor / bytes),
-                                           gpu.maxBlocksPerMultiProcessor}));
+  hipFuncAttributes limits;
+  if (const hipError_t status = hipFuncGetAttributes(&limits, kernel)) return status;
+  const bool fits = threads <= limits.maxThreadsPerBlock &&
+                    shared_bytes <= std::size_t(limits.maxDynamicSharedSizeBytes);
+  return hip_cpu::answer(
+      blocks,
+      fits ? hip_cpu::occupancy(std::size_t(threads), shared_bytes + limits.sharedSizeBytes) : 0);
 }
 
 // The largest block among those that keep the most threads resident.
@@ -94,7 +104,8 @@ hipError_t hipOccupancyMaxPotentialBlockSizeVariableSMem(int* grid, int* block, 
     best_blocks = blocks;
     best_threads = threads;
   }
-  const hipError_t status = hip_cpu::answer(grid, best_blocks);
+  const hipError_t status =
+      hip_cpu::answer(grid, best_blocks * hip_cpu::model().multiprocessor.count);
   return status != hipSuccess ? status : hip_cpu::answer(block, best_threads);
 }
 

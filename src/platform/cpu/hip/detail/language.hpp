@@ -107,6 +107,7 @@ inline void __nanosleep(unsigned /*nanoseconds*/) {
 
 // It ticks at the 1 GHz that the device's properties state.
 inline long long clock64() {
+  if constexpr (hip_cpu::observed) hip_cpu::observer::clock_read();
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1000000000LL + now.tv_nsec;

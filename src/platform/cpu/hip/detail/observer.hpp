@@ -89,7 +89,10 @@ void lane_comes(const Meeting& meeting);
 void lanes_meet(const Warp& warp, Lanes lanes);
 void lanes_never_arrive(const Warp& warp, unsigned waiting_lane, Lanes missing);
 
-// These come from any block.
+// These come from any block. The first comes when all of its threads have had a turn.
+bool block_pauses(bool watched, bool some_yielded);
+void grid_barrier_is_next();
+void clock_read();
 [[noreturn]] void kernel_misuses(const char* reason, const char* remedy);
 void shuffle_reads(unsigned lane, bool present);
 void lanes_counted();  // The call's result has a bit for each lane.
