@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -23,7 +24,7 @@ class Order {
     first_block_ = context_.streams.upcoming();
     first_unsure_ = context_.streams.first_unsure(context_.streams.stream());
     after_gap_ = 0;
-    if (!flags_.empty()) flags_ = {};
+    if (!flags_.empty()) flags_ = {}, first_releases_ = {};
     locks_.launch_begins();
   }
 
@@ -84,8 +85,7 @@ class Order {
   [[nodiscard, gnu::noinline]] bool handed_off(Touch earlier, Form access) const {
     // The chain of hand-offs may have led through blocks that nobody watched.
     if (signalled_ && earlier.serial >= first_block_ && earlier.serial < after_gap_) return true;
-    return knows(needs_no_fence(access),
-                 [&](const Sight& sight) { return tells_of(sight, earlier); });
+    return knows_of(earlier, needs_no_fence(access));
   }
 
   // Which thread takes a lock first is chance, so every holder needs the reader's fence.
@@ -96,7 +96,7 @@ class Order {
 
   // Whether a fence by this thread would make it a hand-off.
   [[nodiscard]] bool lacks_readers_fence(const Touch& earlier) const {
-    return knows(true, [&](const Sight& sight) { return tells_of(sight, earlier); });
+    return knows_of(earlier, true);
   }
 
   void fence(hip_cpu::Scope scope, bool acquires, bool releases) {
@@ -120,10 +120,10 @@ class Order {
     if (const auto near = flag->passes_on_in_block.find(serial_);
         near != flag->passes_on_in_block.end()) {
       into.seen_near.add(near->second);
-      into.seen_near.add({flag, flag->first, flag->changes, serial_});
+      into.seen_near.add({flag, flag->first, flag->changes, serial_, flag->time});
     }
     if (is_wide(access)) into.seen_far.add(flag->passes_on);
-    if (is_wide(access)) into.seen_far.add({flag, flag->first, flag->changes, 0});
+    if (is_wide(access)) into.seen_far.add({flag, flag->first, flag->changes, 0, flag->time});
     own().knows.add(sight.seen_near);
     own().knows.add(sight.seen_far);
   }
@@ -144,9 +144,10 @@ class Order {
     if (std::exchange(flag.last_block, serial_) != serial_ && access.region->shared())
       flag.end_release_sequence();
     ++flag.changes;
+    flag.time = ++releases_;
     publish(flag, near, false);
     publish(flag, far, true);
-    flag.publish(serial_, Flag::any_in_block, all_fenced_until_, is_wide(access));
+    publish(flag, {0, 0, all_fenced_until_}, is_wide(access));
     const bool reaches_far = is_wide(access) && (far.thread != 0 || all_fenced_until_ != 0);
     for (const Sights* known : {&thread.knows, &std::as_const(block_knows_)}) {
       flag.passes_on_in_block[serial_].add(*known);
@@ -220,7 +221,7 @@ class Order {
     const Flag* const flag = flag_at(access);
     const bool by_plain_read = !access.is_volatile_load() && !access.is_atomic();
     return (earlier_action == Action::update || raised) && by_plain_read && flag != nullptr &&
-           knows(true, [&](const Sight& sight) {
+           knows(true, 0, [&](const Sight& sight) {
              return sight.flag == flag && sight.changes + 1 >= sight.flag->changes;
            });
   }
@@ -283,25 +284,33 @@ class Order {
     return {clock.tick(), clock.warp_start(running.number), clock.phase_start()};
   }
 
-  void publish(Flag& flag, const Fence& fence, bool beyond_block) const {
-    flag.publish(serial_, running.number, fence.thread, beyond_block);
-    flag.publish(serial_, Flag::any_in_warp + clock.warp_of(running.number), fence.warp,
-                 beyond_block);
-    flag.publish(serial_, Flag::any_in_block, fence.block, beyond_block);
+  // Itself, its warp and its block: whoever's releases may publish a thread's accesses.
+  [[nodiscard]] std::array<unsigned, 3> circles_of(unsigned thread) const {
+    return {thread, Flag::any_in_warp + clock.warp_of(thread), Flag::any_in_block};
   }
 
-  [[nodiscard]] bool tells_of(const Sight& sight, const Touch& touch) const {
-    return sight.flag->published(touch, touch.thread, sight) ||
-           sight.flag->published(touch, Flag::any_in_warp + clock.warp_of(touch.thread), sight) ||
-           sight.flag->published(touch, Flag::any_in_block, sight);
+  void publish(Flag& flag, const Fence& fence, bool beyond_block) {
+    const std::array clocks{fence.thread, fence.warp, fence.block};
+    const auto circles = circles_of(running.number);
+    for (std::size_t i = 0; i < circles.size(); ++i) {
+      flag.publish(serial_, circles[i], clocks[i], beyond_block);
+      first_releases_.add(serial_, circles[i], clocks[i], releases_);
+    }
+  }
+
+  [[nodiscard]] bool knows_of(const Touch& touch, bool or_has_seen) const {
+    const auto circles = circles_of(touch.thread);
+    return std::any_of(circles.begin(), circles.end(), [&](unsigned who) {
+      return knows(or_has_seen, first_releases_.of(touch, who), [&](const Sight& sight) { return sight.flag->published(touch, who, sight); });
+    });
   }
 
   template <typename Test>
-  [[nodiscard]] bool knows(bool or_has_seen, Test test) const {
+  [[nodiscard]] bool knows(bool or_has_seen, ReleaseTime since, Test test) const {
     if (threads_.empty()) return false;
     const ThreadState& thread = threads_[running.number];
-    return thread.knows.any(test) || block_knows_.any(test) ||
-           (or_has_seen && (thread.seen_near.any(test) || thread.seen_far.any(test)));
+    return thread.knows.any(since, test) || block_knows_.any(since, test) ||
+           (or_has_seen && (thread.seen_near.any(since, test) || thread.seen_far.any(since, test)));
   }
 
   [[nodiscard]] bool has_fenced() const {
@@ -318,6 +327,8 @@ class Order {
   Serial serial_ = 0, first_block_ = 0, first_unsure_ = 0, after_gap_ = 0;
   bool signalled_ = false;  // This block has made an atomic or volatile access to global memory.
   std::unordered_map<Address, Flag> flags_;
+  FirstReleases first_releases_;
+  ReleaseTime releases_ = 0;
   Locks locks_;
   std::optional<std::pair<Access, std::uint64_t>> swap_;  // About to happen, and the old value.
   std::vector<ThreadState> threads_;  // Empty until the block fences or sees a flag.
