@@ -161,7 +161,25 @@ class StreamRaces : public Analysis {
       const std::size_t step = piece.used ? piece.cell_bytes() : Shadow::piece_bytes;
       offset = (offset / step + 1) * step;
     }
-    return {};
+    return conflict_in_crowd(access, known);
+  }
+
+  Conflict conflict_in_crowd(const Access& access, const StreamOrder::Known& known) {
+    Crowds* const crowds = context.crowds.find(*access.region);
+    const std::size_t end = access.offset() + access.bytes;
+    Conflict found;
+    const auto meet = [&](const Crowd::Member& one) {
+      if ((one.action != Action::load || access.action != Action::load) &&
+          !streams().covers(known, one.touch.serial) &&
+          !suits_host(access, one.touch, one.action)) {
+        found = {one.touch.site, one.action};
+      }
+      return false;
+    };
+    for (std::size_t offset = access.offset(); crowds != nullptr && offset < end;
+         offset = offset / 16 * 16 + 16)
+      crowds->of_other_streams.sift(offset, end - offset, meet);
+    return found;
   }
 
   [[gnu::cold]] void report(Site site, const std::string& what, Conflict other, const char* remedy,

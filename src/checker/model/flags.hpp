@@ -63,7 +63,8 @@ class Sights {
         if (sight.time >= since && test(sight)) return true;
       }
       for (const Older& part : parts[i]->older_) {
-        if (part->latest_ >= since && std::exchange(part->last_search_, searches) != searches) parts.push_back(part.get());
+        if (part->latest_ >= since && std::exchange(part->last_search_, searches) != searches)
+          parts.push_back(part.get());
       }
     }
     return false;
@@ -80,7 +81,8 @@ class Sights {
     newest_.clear();
     for (const Sight& sight : both) {
       Sight* const last = newest_.empty() ? nullptr : &newest_.back();
-      if (last == nullptr || last->flag != sight.flag || last->block != sight.block || last->changes + 1 < sight.first) {
+      if (last == nullptr || last->flag != sight.flag || last->block != sight.block ||
+          last->changes + 1 < sight.first) {
         newest_.push_back(sight);
       } else if (last->changes < sight.changes) {
         *last = {last->flag, last->first, sight.changes, last->block, sight.time};
@@ -113,7 +115,8 @@ class FirstReleases {
   [[nodiscard]] ReleaseTime of(const Touch& touch, unsigned who) const {
     const auto found = all_.find(release_key(touch.serial, who));
     if (found == all_.end()) return never;
-    const auto first = std::upper_bound(found->second.begin(), found->second.end(), std::pair(Clock{touch.clock}, never));
+    const auto first = std::upper_bound(found->second.begin(), found->second.end(),
+                                        std::pair(Clock{touch.clock}, never));
     return first != found->second.end() ? first->second : never;
   }
 
@@ -128,7 +131,7 @@ struct Flag {
   static constexpr unsigned any_in_block = 2 * hip_cpu::most_threads;
 
   std::uint32_t changes = 0, first = 1;  // A reader learns of the changes from `first` on.
-  ReleaseTime time = 0;  // Of the last.
+  ReleaseTime time = 0;                  // Of the last.
   Serial last_block = 0;                 // That changed it.
   // What those who changed it knew themselves: for every block, and for their own only.
   Sights passes_on;

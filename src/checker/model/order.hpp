@@ -301,7 +301,8 @@ class Order {
   [[nodiscard]] bool knows_of(const Touch& touch, bool or_has_seen) const {
     const auto circles = circles_of(touch.thread);
     return std::any_of(circles.begin(), circles.end(), [&](unsigned who) {
-      return knows(or_has_seen, first_releases_.of(touch, who), [&](const Sight& sight) { return sight.flag->published(touch, who, sight); });
+      return knows(or_has_seen, first_releases_.of(touch, who),
+                   [&](const Sight& sight) { return sight.flag->published(touch, who, sight); });
     });
   }
 

@@ -220,15 +220,23 @@ static __global__ void copy_first(int* to, const int* from) {
   // finds: race on global memory
   *to = *from;
 }
-HOST_CASE(second_of_three_streams_is_forgotten) {
-  int* const data = zeros();
+static hipStream_t after_three_readers(int* data, bool forgets_second) {
   hipDeviceSynchronize();
   hipStream_t streams[4];
   for (hipStream_t& stream : streams) hipStreamCreate(&stream);
   for (int k = 0; k < 3; ++k)
     hipLaunchKernelGGL(copy_first, 1, 1, 0, streams[k], data + 1 + k, data);
-  for (int k = 0; k < 3; k += bad ? 2 : 1) hipStreamSynchronize(streams[k]);
-  hipLaunchKernelGGL(copy_first, 1, 1, 0, streams[3], data, data + 9);
+  for (int k = 0; k < 3; k += forgets_second ? 2 : 1) hipStreamSynchronize(streams[k]);
+  return streams[3];
+}
+HOST_CASE(kernel_forgets_second_of_three_streams) {
+  int* const data = zeros();
+  hipLaunchKernelGGL(copy_first, 1, 1, 0, after_three_readers(data, bad), data, data + 9);
+}
+HOST_CASE(fill_forgets_second_of_three_streams) {
+  int* const data = zeros();
+  // finds: race on global memory
+  hipMemsetAsync(data, 0, sizeof(int), after_three_readers(data, bad));
 }
 
 CASE(race_makes_threads_miss_a_barrier, 1, 64, 0) {
