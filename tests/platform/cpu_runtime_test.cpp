@@ -92,6 +92,25 @@ TEST(CpuRuntime, BarriersHoldInThreeDimensions) {
   EXPECT_EQ(verify(out.data(), shape, out.guards_intact(), expected).faults(), "");
 }
 
+__device__ unsigned active_in_a_helper() {
+  return static_cast<unsigned>(__activemask());
+}
+__global__ void ask_under_a_branch(unsigned* out) {
+  const unsigned t = threadIdx.x;
+  if (t == 0) out[96] = 1;
+  out[64 + t] = static_cast<unsigned>(__activemask());
+  if (t == 0) out[97] = 1;
+  if (t < 4) out[t] = active_in_a_helper();
+  out[32 + t] = active_in_a_helper();
+}
+
+TEST(CpuRuntime, AHelperUnderABranchSeesThatBranchsLanes) {
+  const DeviceBuffer<unsigned> out(98);
+  hipLaunchKernelGGL(ask_under_a_branch, 1, 32, 0, nullptr, out.data());
+  EXPECT_EQ(out.data()[0], 0xFU);
+  EXPECT_EQ(out.data()[64], 0xFFFFFFFFU);
+}
+
 TEST(CpuRuntime, RefusesCopiesBeyondAnAllocation) {
   const DeviceBuffer<char> device(8);
   char host[9] = {};

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include <hip/detail/memory.hpp>
+
 #include "../model/host_flags.hpp"
 #include "race_report.hpp"
 
@@ -36,8 +38,8 @@ class StreamRaces : public Analysis {
 
   [[gnu::always_inline]] void access(const Access& access) {
     if (RARELY(!beside_launch_.empty())) judge_kernel(access);
-    if (access.action == Action::load || access.region->kind != Region::Kind::host_visible) return;
-    if (access.manner == Manner::is_volatile) note_signal(access);
+    if (access.region->kind != Region::Kind::host_visible) return;
+    if (access.manner != Manner::plain) note_signal(access);
     if (access.action == Action::store) flags_.kernel_stores_data();
   }
 
@@ -130,16 +132,30 @@ class StreamRaces : public Analysis {
   }
 
   [[gnu::noinline]] void note_signal(Access access) {
-    const Shadow::Piece& piece = context.shadow_of(*access.region).piece_at(access.offset());
-    if (access.bytes <= 8) flags_.kernel_changes(access, piece.at(Shadow::store, access.offset()));
+    if (access.is_atomic() && !access.reaches_host) {
+      device_only_.insert(access.site);
+    } else if (access.action != Action::load && access.bytes <= 8) {
+      const Shadow::Piece& piece = context.shadow_of(*access.region).piece_at(access.offset());
+      Touch latest{};  // It is this access.
+      for (int layer = 0; layer < Shadow::layers; ++layer) {
+        const Touch touch = piece.at(layer, access.offset());
+        if (Shadow::action_in(layer) == access.action && touch.time() >= latest.time())
+          latest = touch;
+      }
+      if (latest.thread == running.number) flags_.kernel_changes(access, latest);
+    }
   }
 
   // The host may poll a flag, use it once it has seen its last change, and use what it published.
+  // Its atomics are one with a kernel's in managed memory, but not across the bus.
   [[nodiscard]] bool suits_host(const Access& access, const Touch& other, Action action) const {
-    if (action != Action::store) return false;
-    const bool polls = access.manner != Manner::plain && access.action == Action::load;
-    return flags_.host_knows_of(other) || (other.manner() == Manner::is_volatile &&
-                                           (polls || flags_.host_has_seen(access.address, other)));
+    if (action == Action::store && flags_.host_knows_of(other)) return true;
+    if (other.manner() == Manner::plain || device_only_.count(other.site) > 0) return false;
+    if (access.manner != Manner::plain && access.action == Action::load) return true;
+    if (action != Action::load && flags_.host_has_seen(access.address, other)) return true;
+    return access.is_atomic() && other.manner() != Manner::is_volatile &&
+           (action == Action::load ||
+            hip_cpu::kind_of(pointer_to(access.address)) == hip_cpu::Memory::managed);
   }
 
   Conflict first_conflict(const Access& access, const StreamOrder::Known& known) {
@@ -195,6 +211,7 @@ class StreamRaces : public Analysis {
   std::vector<Transfer> transfers_;  // The latest, since the host knew all work to be complete.
   std::vector<Transfer> beside_launch_;
   std::set<Site> reported_;
+  std::set<Site> device_only_;  // The atomics whose scope does not hold the host.
   HostFlags flags_{context};
   std::map<Address, std::optional<Look>> first_looks_;  // Empty if there was a second.
 };

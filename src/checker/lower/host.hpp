@@ -160,6 +160,8 @@ class Host {
       Constant* const place = users_place(*access);
       if (auto* const load = dyn_cast<LoadInst>(access)) {
         watch_load(*load, place);
+      } else if (isa<StoreInst>(access) && access->isAtomic()) {
+        CALL_HOOK(builder, host_update, place, at, bytes(access->getOperand(0)));
       } else if (isa<StoreInst>(access)) {
         CALL_HOOK(builder, host_store, place, at, bytes(access->getOperand(0)));
       } else if (isa<MemSetInst>(access)) {

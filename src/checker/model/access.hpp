@@ -19,6 +19,7 @@ struct alignas(8) Form {
   hip_cpu::AtomicKind atomic = hip_cpu::AtomicKind::update;
   bool acquires = false, releases = false;
   bool follows_own_load = false;  // A volatile store to the place that the thread last loaded so.
+  bool reaches_host = false;      // An atomic of the system's scope.
 
   [[nodiscard]] bool is_atomic() const { return manner >= Manner::block_atomic; }
   [[nodiscard]] bool is_volatile_load() const {

@@ -36,9 +36,11 @@ class HostFlags {
   void kernel_stores_data() { stored_[running.number] = running.moment; }
 
   // Just before it happens. `touch` is the access as the shadow has it.
-  void kernel_changes(const Access& access, const Touch& touch) {
+  void kernel_changes(const Access& access, Touch touch) {
     if (count_ == most_changes) return;
     ++count_;
+    releasing_ = access.releases;
+    if (releasing_) ++touch.clock;  // It is its own fence, and that ticks after the access.
     const bool block = publishes_block();
     const bool fenced = block || has_fenced(running.number);
     changes_[access.address].push_back({value_at(access.span()), access.bytes, touch, fenced, block,
@@ -93,6 +95,7 @@ class HostFlags {
     return latest.block == running.block ? latest.moment : 0;
   }
   [[nodiscard]] Moment fence_of(unsigned thread) const {
+    if (releasing_ && thread == running.number) return running.moment;
     const auto found = fences_.find({running.block, thread});
     return found != fences_.end() ? found->second : 0;
   }
@@ -104,7 +107,7 @@ class HostFlags {
   // after the barrier.
   [[nodiscard]] bool publishes_block() const {
     const Moment barrier = own(barrier_);
-    if (barrier == 0 || fences_.empty()) return false;
+    if (barrier == 0 || (fences_.empty() && !releasing_)) return false;
     for (unsigned thread = 0; thread < running.thread_count; ++thread) {
       if (stored_[thread] <= own(block_began_)) continue;
       const bool by_itself =
@@ -138,6 +141,7 @@ class HostFlags {
   std::array<Moment, hip_cpu::most_threads> stored_{};  // Last, to memory that the host can see.
   std::map<std::pair<std::uint64_t, unsigned>, Moment> fences_;
   Latest block_began_, barrier_;
+  bool releasing_ = false;
   StreamOrder::Known before_launch_;
   std::map<Address, std::list<Change>> changes_;
   std::size_t count_ = 0;

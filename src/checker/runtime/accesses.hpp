@@ -156,8 +156,9 @@ inline void watch_atomic(Site site, const void* at, std::size_t bytes, hip_cpu::
                                                     : Manner::device_atomic;
   const Action action = how.kind == hip_cpu::AtomicKind::load ? Action::load : Action::update;
   const Place place{"", 0, 0, 0, std::uint32_t(bytes), std::uint32_t(bytes), 0, ValueType::integer};
-  the<Unset>().atomic(watch(site, place, at, bytes,
-                            {action, manner, false, how.kind, how.acquires, how.releases}, tag));
+  Form form{action, manner, false, how.kind, how.acquires, how.releases};
+  form.reaches_host = how.scope == Scope::system;
+  the<Unset>().atomic(watch(site, place, at, bytes, form, tag));
 }
 
 }  // namespace checker

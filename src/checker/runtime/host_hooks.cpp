@@ -142,7 +142,7 @@ void kernelcheck_host_store(const Place* place, void* at, std::size_t bytes) {
 }
 void kernelcheck_host_update(const Place* place, void* at, std::size_t bytes) {
   come_to(place);
-  watch_host(at, bytes, {Action::update});
+  watch_host(at, bytes, {Action::update, Manner::device_atomic});
 }
 void kernelcheck_host_copy(const Place* place, void* to, const void* from, std::size_t bytes) {
   come_to(place);

@@ -487,4 +487,31 @@ HOST_CASE(host_reads_a_flag_once) {
   require(*flag == 2 || bad);
 }
 
+__global__ void count_beside_the_host(int* count, bool for_the_system) {
+  for_the_system ? atomicAdd_system(count, 1) : atomicAdd(count, 1);
+}
+HOST_CASE(host_and_kernel_count_together) {
+  int* const count = managed_zeros();
+  hipLaunchKernelGGL(count_beside_the_host, 2, 2, 0, nullptr, count, !bad);
+  // finds: race on global memory
+  __atomic_fetch_add(count, 1, __ATOMIC_RELAXED);
+  hipDeviceSynchronize();
+  require(*count == 5);
+}
+
+__global__ void count_finished_blocks(int* data, int* count) {
+  data[blockIdx.x * 4 + threadIdx.x] = 7;
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  __hip_atomic_fetch_add(count, 1, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+HOST_CASE(host_polls_a_count) {
+  int* const data = managed_zeros();
+  int* const count = managed_zeros();
+  hipLaunchKernelGGL(count_finished_blocks, 3, 4, 0, nullptr, data, count);
+  while (__atomic_load_n(count, __ATOMIC_ACQUIRE) < (bad ? 2 : 3)) continue;
+  // finds: race on global memory
+  require(std::accumulate(data, data + 12, 0) == 84);
+}
+
 CASES_MAIN

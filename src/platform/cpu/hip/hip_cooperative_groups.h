@@ -147,8 +147,8 @@ template <unsigned threads>
 thread_block this_thread_block(block_tile_memory<threads>& /*scratch*/) {
   return this_thread_block();
 }
-inline coalesced_group coalesced_threads(int line = __builtin_LINE()) {
-  return coalesced_group(hip_cpu::vote(hip_cpu::converged(line), true));
+HIP_CPU_ONE_COPY coalesced_group coalesced_threads(int line = __builtin_LINE()) {
+  return coalesced_group(hip_cpu::active_lanes(line));
 }
 
 inline coalesced_group tiled_partition(const thread_group& parent, unsigned count) {

@@ -1,7 +1,6 @@
 // HIP on the host: unchanged kernels run with real blocks, warps and barriers, but slowly.
 // docs/cpu.md lists what is covered.
-#pragma once
-
+#ifndef HIP_CPU_RUNTIME
 #define HIP_CPU_RUNTIME 1
 
 #ifdef __CUDACC__  // Plain C++ gets CUDA's ways too, by including cuda_runtime.h.
@@ -40,4 +39,11 @@ HIP_CPU_KERNEL_CODE_END
 #ifndef HIP_CPU_OBSERVED
 #include <hip/core/core.hpp>
 #include <hip/detail/launcher.hpp>
+#endif
+
+#endif
+
+// An observer includes this file before the program can define these, so each inclusion looks.
+#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
+#include <hip/detail/per_thread.hpp>
 #endif

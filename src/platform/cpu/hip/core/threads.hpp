@@ -1,6 +1,8 @@
 // What a kernel's thread asks of the block that it runs in.
 #pragma once
 
+#include <unwind.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -32,6 +34,18 @@ HIP_CPU_CORE void polled(const volatile void* address) {
 }
 HIP_CPU_CORE unsigned own_lane() {
   return running_block().lane();
+}
+
+HIP_CPU_CORE std::uint64_t hash_of_callers() {
+  std::uint64_t hash = 0;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* so_far) {
+        std::uint64_t& own = *static_cast<std::uint64_t*>(so_far);
+        own = (own ^ _Unwind_GetIP(frame)) * 0x9E3779B97F4A7C15;
+        return _URC_NO_REASON;
+      },
+      &hash);
+  return hash;
 }
 
 HIP_CPU_CORE void synchronise_lanes(const Party& party) {

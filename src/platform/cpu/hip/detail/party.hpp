@@ -49,6 +49,7 @@ constexpr Party unmasked([[maybe_unused]] int line) {
 }
 
 HIP_CPU_CORE unsigned own_lane();
+HIP_CPU_CORE std::uint64_t hash_of_callers();
 HIP_CPU_CORE void synchronise_lanes(const Party& party);
 HIP_CPU_CORE std::uint64_t shuffle_bits(const Party& party, std::uint64_t bits, unsigned lane);
 HIP_CPU_CORE Lanes vote(const Party& party, bool yes);

@@ -25,11 +25,6 @@ HIP_CPU_CORE const Stream* meant_by(const Stream* stream);
 // Accepts the next piece of work for a stream, or refuses the stream.
 HIP_CPU_CORE hipError_t enqueue(const Stream* stream);
 
-// One file that asks for it decides for the whole program.
-#if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
-inline const bool asks_for_streams_per_thread = use_streams_per_thread();
-#endif
-
 }  // namespace hip_cpu
 
 using hipStream_t = hip_cpu::Stream*;

@@ -8,6 +8,13 @@
 #include <hip/detail/language.hpp>
 #include <hip/detail/party.hpp>
 
+// Compilers may copy a call into both arms of an earlier branch, which would part the lanes.
+#ifdef __clang__
+#define HIP_CPU_ONE_COPY [[clang::convergent]] [[gnu::always_inline]] inline
+#else
+#define HIP_CPU_ONE_COPY [[gnu::always_inline]] inline
+#endif
+
 namespace hip_cpu {
 
 template <typename T>
@@ -72,6 +79,17 @@ T reduce_lanes(Mask mask, T value, Combine combine) {
     value = combine(value, static_cast<T>(of_lane[__builtin_ctzll(others)]));
   }
   return value;
+}
+
+// Lanes at one line of a helper may have come through different calls of it. An observer knows.
+HIP_CPU_ONE_COPY Lanes active_lanes(int line) {
+#ifdef HIP_CPU_OBSERVED
+  return vote(converged(line), true);
+#else
+  volatile std::uint64_t callers = 0;  // A call within a loop is not copied.
+  while (callers == 0) callers = hash_of_callers() | 1;
+  return match<std::uint64_t>(converged(line), callers);
+#endif
 }
 
 // CUDA's masks have 32 bits, and HIP's 64.
@@ -145,8 +163,8 @@ hip_cpu::Ballot __match_all(T value, int* all_same, int line = __builtin_LINE())
   return static_cast<hip_cpu::Ballot>(hip_cpu::match_all(hip_cpu::unmasked(line), value, all_same));
 }
 
-inline hip_cpu::Ballot __activemask(int line = __builtin_LINE()) {
-  return static_cast<hip_cpu::Ballot>(hip_cpu::vote(hip_cpu::converged(line), true));
+HIP_CPU_ONE_COPY hip_cpu::Ballot __activemask(int line = __builtin_LINE()) {
+  return static_cast<hip_cpu::Ballot>(hip_cpu::active_lanes(line));
 }
 inline unsigned __lane_id() {
   return hip_cpu::own_lane();
