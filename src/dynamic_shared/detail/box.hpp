@@ -23,13 +23,14 @@ struct Box {
     cols = tall ? 1 : in.whole / in.length;
     for (int k = 0; k < of.rank; ++k) {
       const Permutation::Axis &row = of.out[k], &col = of.in[k];
+      const Permutation::Axis& matrix = batch_by_input(in.whole * tuning.unit_bytes) ? col : row;
       const bool shared = row.in_place < in.axes;
       const Offsets step = shared ? Offsets{0, row.in_stride} : Offsets{in.starts.count, 0};
       if (k < out.cell_axes) places.add(row.length, step);
       if (k < out.axes && !shared) in.starts.add(row.length, row.strides());
       if (k < in.axes && col.out_place >= out.axes) out.starts.add(col.length, col.strides());
-      const bool left_over = row.in_place >= in.axes && row.out_place >= out.axes;
-      if (left_over) batch.add(row.length, row.strides());
+      const bool left_over = matrix.in_place >= in.axes && matrix.out_place >= out.axes;
+      if (left_over) batch.add(matrix.length, matrix.strides());
     }
     in.count = static_cast<int>(in.starts.count / (tall ? 1 : rows));
     out.count = static_cast<int>(out.starts.count / cols);

@@ -177,8 +177,9 @@ inline Tuning tuning_for(std::int64_t element_bytes, std::int64_t total_bytes, b
 
   // A turned tile wants both sides long. It rather holds whole columns, down to the least width.
   tuning.turn_tile_bytes = tuning.tile_bytes + 10000;
-  tuning.turn_width = small_job ? 128 : 256;
+  tuning.turn_width = small_job ? 128 : 192;
   tuning.least_turn_width = 80;
+  if (bytes == 1) tuning.bands.cached_bytes = 5 << 20;  // Its short rows share more of their lines.
 
   // The largest pair of tiles that needs no opt-in, since their edges are what costs. Aligned rows
   // do better still with sides that stay on lines.
@@ -202,6 +203,12 @@ constexpr bool halo_pays(int halo, int height, int cell_bytes) {
   return halo * (height * cell_bytes < 512 ? 3 : 5) <= height;
 }
 
+// A run of the input shorter than a line shares it with the next, which must come while it is
+// cached.
+constexpr bool batch_by_input(std::size_t run_bytes) {
+  return run_bytes < line_bytes;
+}
+
 // Lengths count units. A counter has digits for those below 2^15.
 struct LookupTuning {
   int unit_bytes;
@@ -212,7 +219,7 @@ struct LookupTuning {
   // they make do with less.
   int least_in_run = (unit_bytes < 4 ? 128 : 192) / unit_bytes;
   int short_out_run = 384 / unit_bytes, lesser_in_run = 48 / unit_bytes;
-  int table_size = std::min(1024, 2048 / unit_bytes);              // Every block fills it anew.
+  int table_size = std::min(1024, 4096 / unit_bytes);              // Every block fills it anew.
   int out_goal = 4096 / unit_bytes, in_goal = 16384 / unit_bytes;  // Longer ones gain nothing.
   Bands bands{};
 
