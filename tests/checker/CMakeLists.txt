@@ -19,6 +19,13 @@ if(NOT DYNAMIC_SHARED_PLATFORM STREQUAL "amd")
   discover_tests(checker_unit_tests program_tests)
 endif()
 
+# Every kernel of the library, which takes a minute to build for each GPU.
+foreach(arch sm_90 gfx942)
+  add_test(NAME Full.CheckerOnTheLibrary.${arch} CONFIGURATIONS Full WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+           COMMAND "${CMAKE_COMMAND}" -E env "CHECKER_BUILD_DIR=${PROJECT_BINARY_DIR}/checker"
+                   bash src/checker/driver/kernelcheck -Isrc tests/checker/programs/library.cpp --arch ${arch})
+endforeach()
+
 # A GPU compiler says whether the sound programs are valid.
 find_program(nvcc_program nvcc)
 foreach(name abstractions control declarations)

@@ -106,11 +106,4 @@ TEST(Checker, PassesSoundCodeInManyStyles) {
   expect_clean(check("-Isrc tests/checker/programs/styles.cpp"));
 }
 
-using CheckerOnTheLibrary = testing::TestWithParam<std::string>;
-INSTANTIATE_TEST_SUITE_P(All, CheckerOnTheLibrary, testing::Values("sm_90", "gfx942"), by_name);
-
-TEST_P(CheckerOnTheLibrary, PassesEveryKernel) {
-  expect_clean(check("-Isrc tests/checker/programs/library.cpp --arch " + GetParam()));
-}
-
 }  // namespace
