@@ -132,7 +132,7 @@ TEST(CheckerCommand, ACompileErrorShowsTheUsersLine) {
   const Outcome outcome =
       check_text("__global__ void k(int*) {}\nint main() {\n  k<<<1, 1>>>(1.5);\n}");
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_CONTAINS(outcome.err, "my program.cpp:3:3: error: no matching function for call to 'k'\n");
+  EXPECT_CONTAINS(outcome.err, "my program.cpp:3:15: error: cannot initialize a parameter");
   EXPECT_CONTAINS(outcome.err, "  k<<<1, 1>>>(1.5);\n");
 }
 

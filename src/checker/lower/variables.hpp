@@ -60,7 +60,8 @@ inline GlobalVariable* replace_variable(GlobalVariable* old, Type* type, Constan
                                         const std::string& symbol) {
   old->setName("");
   auto* const made = new GlobalVariable(*old->getParent(), type, false, linkage, contents, symbol);
-  made->setAlignment(std::max(old->getAlign().valueOrOne(), Align(contents != nullptr ? 16 : 1)));
+  // It starts at the first bank, and at a cache line, so that no count depends on the linker.
+  made->setAlignment(std::max(old->getAlign().valueOrOne(), Align(contents != nullptr ? 256 : 1)));
   SmallVector<DIGlobalVariableExpression*> descriptions;
   old->getDebugInfo(descriptions);
   for (DIGlobalVariableExpression* const one : descriptions) {
