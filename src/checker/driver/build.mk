@@ -11,7 +11,7 @@ TOOLS := -std=c++17 -fPIC -fno-rtti -isystem platform/cpu -isystem $(LLVM)/inclu
 HOT := async_copies blocks host_hooks residents workers
 COLD := $(filter-out $(HOT),$(basename $(notdir $(wildcard checker/runtime/*.cpp))))
 
-.INTERMEDIATE: hot.o cold.o lower.o main.o
+.INTERMEDIATE: indices.o hot.o cold.o lower.o main.o
 all: libchecker.so plugin.so driver include
 
 # Each is one translation unit, which is much faster. Only what runs for each access is optimised.
@@ -19,9 +19,12 @@ hot.o:
 	printf '#include <%s.cpp>\n' $(HOT) | $(CLANG) -w $(RUNTIME) -O2 $(KERNELCHECK_RUNTIME_FLAGS) -c -x c++ - -o $@
 cold.o:
 	printf '#include <%s.cpp>\n' $(COLD) | $(CLANG) -w $(RUNTIME) $(KERNELCHECK_RUNTIME_FLAGS) -c -x c++ - -o $@
+# With this, gdb knows threadIdx and its kin.
+indices.o:
+	$(CLANG) -w $(RUNTIME) -g -c -x c++ -include kernelcheck/keywords.hpp -include hip/detail/language.hpp /dev/null -o $@
 
 # It is bound to its own functions, since the program's copies of std:: code call hooks.
-libchecker.so: hot.o cold.o
+libchecker.so: indices.o hot.o cold.o
 	$(CLANG) $(KERNELCHECK_RUNTIME_FLAGS) -shared -Wl,-Bsymbolic-functions,-soname,$@ $^ -o $@
 
 plugin.so:
