@@ -176,14 +176,15 @@ TEST_F(CompilerFlags, BadUsageNamesTheCauseAndWritesNothing) {
 
 TEST_F(CompilerFlags, ARefusalNamesTheHeaderOrTheClass) {
   const std::pair<const char*, const char*> cases[] = {
-      {"#include <cuda/std/array>", "vendor libraries (<cuda/std/array>)"},
-      {"#include <thrust/sort.h>", "vendor libraries (<thrust/sort.h>)"},
-      {"#include <cub/cub.cuh>\nusing Load = cub::BlockLoad<int, 32, 1>;", "BlockLoad of CUB"},
+      {"#include <cufft.h>", "vendor libraries (<cufft.h>)"},
+      {"#include <thrust/sort.h>",
+       "CUB, Thrust and libcu++ until `make setup` has installed CCCL 2.8 or later "
+       "(<thrust/sort.h>)"},
       {"#include <hipcub/hipcub.hpp>\nint main() { hipcub::DeviceScan::InclusiveSum(); }",
-       "DeviceScan of CUB"}};
+       "DeviceScan of hipCUB"}};
   for (const auto& [text, feature] : cases) {
     write("a.cu", text);
-    EXPECT_CONTAINS(shell("kernelcheck a.cu").err,
+    EXPECT_CONTAINS(shell("KERNELCHECK_CCCL=/none kernelcheck a.cu").err,
                     std::string("error: the checker cannot model ") + feature + "\n");
   }
 }

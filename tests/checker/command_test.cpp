@@ -138,13 +138,13 @@ TEST(CheckerCommand, ACompileErrorShowsTheUsersLine) {
 
 TEST(CheckerCommand, RefusesByNameWhatIsOutOfScope) {
   const std::pair<const char*, std::string> cases[] = {
-      {"__global__ void k() { asm volatile(\"nop\"); }", "inline assembly"},
       {"__global__ void k() { k<<<1, 1>>>(); }", "launches from kernels"},
-      {"__global__ void k(cudaTextureObject_t t) {}", "textures"},
+      {"int main() { cudaArray_t array; }", "textures"},
       {"#include <hip/texture_types.h>", "textures"},
       {"int main() { cudaGraph_t graph; }", "graphs"},
-      {"__global__ void k() { __builtin_amdgcn_s_barrier(); }", "AMD's compiler builtins"},
-      {"#include <mma.h>", "tensor cores (<mma.h>)"},
+      {"__global__ void k() { __builtin_amdgcn_s_getpc(); }",
+       "the builtin __builtin_amdgcn_s_getpc"},
+      {"#include <cute/tensor.hpp>", "CUTLASS (<cute/tensor.hpp>)"},
       {"int main() { cudaDeviceEnablePeerAccess(1, 0); }", "several GPUs"},
       {"#include <cublas_v2.h>", "vendor libraries (<cublas_v2.h>)"}};
   for (const auto& [line, feature] : cases) {

@@ -103,7 +103,9 @@ class Clang {
             "--cuda-gpu-arch=sm_90",
             "--cuda-feature=+ptx83",
             "-Xclang",
-            "-target-sdk-version=12.3"};
+            "-target-sdk-version=12.3",
+            "-Xclang",
+            "-fcuda-allow-variadic-functions"};
     if (!on_device_)
       return all + Words{"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
                          "/dev/null"};

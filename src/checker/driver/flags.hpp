@@ -34,6 +34,7 @@ struct Flags {
   Words gpus, rules_targets;
   std::set<int> architectures;  // What nvcc compiles for, which may be older than its GPUs.
   Words nvcc_macros;            // Those that these flags make nvcc define.
+  Words cccl_folders;           // The searched ones that may hold CUB, Thrust and libcu++.
   Words macros, searches, both_sides, host_only, libraries;
   bool debug = false, relaxed_constexpr = false, fuses = true, verbose = false;
 };
@@ -280,6 +281,7 @@ class FlagReader {
   // last.
   void search(const char* flag, const std::string& folder) {
     const auto holds = [&](const char* header) { return bool(std::ifstream(folder + header)); };
+    if (holds("/cub/cub.cuh") || holds("/cccl/cub/cub.cuh")) flags.cccl_folders.push_back(folder);
     if (!holds("/cuda_runtime.h") && !holds("/hip/hip_runtime.h") && !holds("/cub/cub.cuh")) {
       flags.searches += {flag, folder};
     } else if (!matches("/((cuda.*|rocm.*|hip|targets/.*)/include|cccl)/?$", folder)) {

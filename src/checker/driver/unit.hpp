@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cccl.hpp"
 #include "clang.hpp"
 
 namespace driver {
@@ -33,6 +34,7 @@ class Unit {
       throw Failure("'" + source_.path + "' is a compiled program, not a source file");
     }
     flags_.macros = with_lists_split(flags.macros, source_.language);
+    flags_.searches += search_for_cccl(flags);
   }
 
   // hipcc would take any C++ file as HIP, and nvcc none. With `may_be_plain`, it is HIP if it has
@@ -72,12 +74,8 @@ class Unit {
         break;
       jobs.push_back(std::async(std::launch::async, lower::lower, job_for(side, with_unwatched)));
     }
-    try {
-      for (std::future<void>& job : jobs) job.get();
-    } catch (const lower::Refusal& refusal) {
-      errors = refusal_of(refusal.remark);
-    }
-    return errors.empty();
+    for (std::future<void>& job : jobs) job.get();
+    return true;
   }
 
   // Where -c puts its object.

@@ -5,27 +5,15 @@
 
 #include <cstddef>
 
-#include <cuda/shared_copy.hpp>
-
-HIP_CPU_KERNEL_CODE_BEGIN
-
-inline void __pipeline_memcpy_async(void* to, const void* from, std::size_t bytes,
-                                    std::size_t zeros = 0) {
-  if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes) {
-    hip_cpu::misused("it copies 4, 8 or 16 bytes, of which the last few may be zeros",
-                     "split the copy, or use cuda::memcpy_async");
-    return;
-  }
-  hip_cpu::require_aligned(to, from, bytes, bytes);
-  hip_cpu::copy_async(to, from, bytes - zeros, zeros, nullptr);
+inline __device__ void __pipeline_memcpy_async(void* to, const void* from, std::size_t bytes,
+                                               std::size_t zeros = 0) {
+  kernelcheck::kernelcheck_copy_async(to, from, bytes, bytes - zeros);
 }
 
-inline void __pipeline_commit() {
-  hip_cpu::commit_copies(nullptr);
+inline __device__ void __pipeline_commit() {
+  kernelcheck::kernelcheck_commit(kernelcheck::Group::copies);
 }
 
-inline void __pipeline_wait_prior(std::size_t batches_left) {
-  hip_cpu::await_copies(nullptr, batches_left);
+inline __device__ void __pipeline_wait_prior(std::size_t groups_left) {
+  kernelcheck::kernelcheck_await(kernelcheck::Group::copies, groups_left);
 }
-
-HIP_CPU_KERNEL_CODE_END

@@ -10,12 +10,16 @@
 
 #include <cuda_names.h>  // ../../platform/names.h turned round, when the checker is built.
 
+#include <kernelcheck/instructions.hpp>
+#include <kernelcheck/textures.hpp>
+
 // NVIDIA's helper headers look for these.
 #define __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
 #define CUDART_VERSION 12040
 #define CUDART_CB
+#define CUDARTAPI
 
 #define cudaError hipError_t
 #define cudaDeviceProp hipDeviceProp_t
@@ -73,7 +77,7 @@ enum cudaLaunchAttributeID {
   cudaLaunchAttributePreferredSharedMemoryCarveout = 14,
 };
 union cudaLaunchAttributeValue {
-  int cooperative, priority;
+  int cooperative, priority, programmaticStreamSerializationAllowed;
   unsigned sharedMemCarveout;
 };
 struct cudaLaunchAttribute {

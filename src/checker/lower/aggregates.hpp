@@ -85,8 +85,7 @@ inline void pass_structs_in_memory(Module& module) {
   for (Function& function : module) {
     copy_parameters(function);
     for (CallInst* const call : all_of_kind<CallInst>(function)) {
-      if (call->getType()->isAggregateType() && !isa<IntrinsicInst>(call) && !call->isInlineAsm())
-        receive_in_memory(call);
+      if (call->getType()->isAggregateType() && !isa<IntrinsicInst>(call)) receive_in_memory(call);
     }
     for (LoadInst* const load : all_of_kind<LoadInst>(function)) {
       if (load->getType()->isAggregateType()) copy_instead(load);

@@ -11,8 +11,14 @@
 #include <type_traits>
 #include <vector>
 
+#include <kernelcheck/instructions.hpp>
+
 #include "../runtime/hooks.hpp"
 #include "lower.hpp"
+
+namespace checker {
+using namespace kernelcheck;  // The instructions are hooks too.
+}
 
 namespace lower {
 

@@ -83,6 +83,14 @@ inline std::vector<Kernel> give_entries(Module& module, const Job& job) {
   return kernels;
 }
 
+// A library's own kernel has no line of the user's, so the call that launched it stands in.
+inline void blame_launch_if_foreign(const Kernel& kernel, const Places& places) {
+  CallInst* const call = all_of_kind<CallInst>(*kernel.entry).back();
+  if (!places.is_foreign(call->getCalledFunction()->getSubprogram())) return;
+  Builder builder(call);
+  hidden(CALL_HOOK(builder, called_by_host));
+}
+
 // The functions and variables that a kernel names, however indirectly.
 inline SetVector<Constant*> reached_from(Function* entry) {
   SetVector<Constant*> reached;
@@ -102,24 +110,17 @@ inline SetVector<Constant*> reached_from(Function* entry) {
   return reached;
 }
 
-inline void refuse_unmodelled(const Kernel& kernel) {
-  for (Constant* const reached : reached_from(kernel.entry)) {
-    if (!isa<Function>(reached)) continue;
-    for (const CallInst* const call : all_of_kind<CallInst>(*cast<Function>(reached))) {
-      const std::string feature = unmodelled_in(*call);
-      const DILocation* const where = call->getDebugLoc();
-      if (!feature.empty() && where != nullptr)
-        throw Refusal({where->getFilename().str(), where->getLine(), feature});
-    }
-  }
-}
-
 // Whether it may order some threads and not others. A function of another file may do anything.
 inline bool may_order_threads(Function& function) {
   if (!function.isDeclaration())
     return any_of(instructions(function), [](const Instruction& one) { return one.isAtomic(); });
   const std::string name = demangle(function.getName());
   const auto is_called = [&](const char* known) { return StringRef(name).starts_with(known); };
+  if (any_of(std::array{"kernelcheck_update", "kernelcheck_scoped_fence",
+                        "kernelcheck_synchronise_lanes", "kernelcheck_named_barrier",
+                        "kernelcheck_mbarrier"},
+             is_called))
+    return true;
   return !function.isIntrinsic() && !is_of_c_library(function) && !function.doesNotAccessMemory() &&
          none_of(
              std::array{"kernelcheck_", "__ubsan", "hip_cpu::__synchronise_block(",

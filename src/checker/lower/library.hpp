@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
-#include <llvm/IR/InlineAsm.h>
 
 #include <string>
 
@@ -65,18 +64,6 @@ inline Value* unpacked_printf(Builder& builder, CallInst& call) {
   return builder.CreateCall(call.getModule()->getOrInsertFunction("printf", type), arguments);
 }
 
-// Empty if the checker can model the call.
-inline std::string unmodelled_in(const CallInst& call) {
-  if (const auto* const assembly = dyn_cast<InlineAsm>(call.getCalledOperand())) {
-    const bool does_nothing =
-        StringRef(assembly->getAsmString()).trim().empty() && call.getType()->isVoidTy();
-    return does_nothing ? "" : "inline assembly";
-  }
-  return name_of_callee(call).starts_with("llvm.nvvm.")
-             ? "the builtin " + name_of_callee(call).drop_front(5).str()
-             : "";
-}
-
 inline void replace_library_call(CallInst* old) {
   Builder builder(old);
   Module& module = *old->getModule();
@@ -85,11 +72,10 @@ inline void replace_library_call(CallInst* old) {
   const auto crash = [&](const char* what) {
     replace(old, CALL_HOOK(builder, crash, text(module, what)));
   };
-  if (const std::string feature = unmodelled_in(*old); !feature.empty()) {
-    CALL_HOOK(builder, cannot_model, text(module, feature));
+  if (name.starts_with("llvm.nvvm.")) {
+    CALL_HOOK(builder, cannot_model, text(module, "the builtin " + name.drop_front(5).str()));
     replace(old, old->use_empty() ? nullptr : Constant::getNullValue(old->getType()));
-  } else if (old->isInlineAsm() || name == "llvm.assume" ||
-             (name.starts_with("llvm.invariant.") && old->use_empty())) {
+  } else if (name == "llvm.assume" || (name.starts_with("llvm.invariant.") && old->use_empty())) {
     old->eraseFromParent();
   } else if (name == index_marker) {
     old->setArgOperand(3, text(module, text_in(argument(3))));

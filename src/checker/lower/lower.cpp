@@ -11,6 +11,7 @@
 #include "host.hpp"
 #include "kernels.hpp"
 #include "machine.hpp"
+#include "ptx/assembly.hpp"
 #include "watch.hpp"
 
 namespace lower {
@@ -51,7 +52,10 @@ void lower_device(Module& module, const Job& job, const Machine& machine) {
   Places places(module, job);
   const auto annotated = take_annotations(module);
   const std::vector<Kernel> kernels = give_entries(module, job);
-  for (const Kernel& kernel : kernels) refuse_unmodelled(kernel);
+  for (const Kernel& kernel : kernels) {
+    if (job.side == Side::watched) blame_launch_if_foreign(kernel, places);
+  }
+  const bool has_bulk_store = ptx::expand_assembly(module, job);
   make_native(module, job, places);
   machine.run(module, "globaldce");
   for (const char* const name : {"llvm.used", "llvm.compiler.used"}) {
@@ -66,6 +70,10 @@ void lower_device(Module& module, const Job& job, const Machine& machine) {
   Variables variables = place_variables(module, annotated, job);
   if (job.side == Side::watched) {
     announce_variables(module, variables);
+    if (has_bulk_store) {
+      Builder builder(new_constructor(module, 101));
+      CALL_HOOK(builder, follow_proxies);
+    }
     for (const Kernel& kernel : kernels) describe(kernel, variables, job);
     watch_all(module, job, places, variables);
     for (const auto& [function, twin] : twins) hand_over_if_unwatched(*function, twin);
@@ -81,10 +89,20 @@ void lower_host(Module& module, const Job& job, const Machine& machine) {
   Host(module, job).watch();
 }
 
+// The optimiser would also warn of each `#pragma unroll` that it leaves alone.
+void keep_if_error(LLVMDiagnosticInfoRef diagnostic, void* errors) {
+  if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError) return;
+  const std::unique_ptr<char, void (*)(char*)> text(LLVMGetDiagInfoDescription(diagnostic),
+                                                    LLVMDisposeMessage);
+  *static_cast<std::string*>(errors) += text.get();
+}
+
 }  // namespace
 
 void lower(const Job& job) {
   LLVMContext context;
+  std::string errors;
+  LLVMContextSetDiagnosticHandler(wrap(&context), keep_if_error, &errors);
   SMDiagnostic error;
   const std::unique_ptr<Module> module = parseIRFile(job.ir, error, context);
   if (!module) throw std::runtime_error("cannot read Clang's output: " + error.getMessage().str());
@@ -98,6 +116,7 @@ void lower(const Job& job) {
     machine.run(*module,
                 debug ? "globaldce" : "function(early-cse,sccp,adce,simplifycfg),globaldce");
   machine.write(*module, job.object);
+  if (!errors.empty()) throw std::runtime_error(errors);
 }
 
 }  // namespace lower

@@ -33,12 +33,6 @@ struct Job {
   bool cuda, amd, fuses, debug, with_unwatched;
 };
 
-// The program uses what the checker cannot model.
-struct Refusal : std::runtime_error {
-  explicit Refusal(Remark where) : std::runtime_error(where.text), remark(std::move(where)) {}
-  Remark remark;
-};
-
 void lower(const Job& job);
 
 }  // namespace lower

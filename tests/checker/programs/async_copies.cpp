@@ -64,6 +64,50 @@ CASE(misaligned_copy, 1, 1, 0) {
   __pipeline_wait_prior(0);
 }
 
+CASE(swapped_sides, 1, 1, 0) {
+  __shared__ int one;
+  one = 1;
+  // finds: API call misused
+  // says: it copies only from global memory to shared memory
+  __pipeline_memcpy_async(bad ? data : &one, bad ? &one : data, sizeof one);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+}
+
+CASE(the_source_is_read_late, 1, 32, 0) {
+  __shared__ int tile[32];
+  __pipeline_memcpy_async(&tile[t], &data[t], sizeof(int));
+  __pipeline_commit();
+  if (!bad) __pipeline_wait_prior(0);
+  // finds: asynchronous copy not awaited
+  // says: starts a copy from there
+  data[t] = 1;
+  __pipeline_wait_prior(0);
+}
+
+CASE(a_copy_after_the_commit, 1, 32, 0) {
+  __shared__ int tile[32];
+  if (bad) __pipeline_commit();
+  __pipeline_memcpy_async(&tile[t], &data[t], sizeof(int));
+  if (!bad) __pipeline_commit();
+  __pipeline_wait_prior(0);
+  // finds: asynchronous copy not awaited
+  // says: its newest group was not committed
+  data[32 + t] = tile[t];
+}
+
+// The bytes that do not fill an int4 are not copied.
+CASE(the_type_promises_an_alignment, 1, 32, 0) {
+  __shared__ int4 tile[4];
+  const cg::thread_block block = cg::this_thread_block();
+  if (t == 0) tile[2].x = 7;
+  // finds: API call misused
+  // says: less aligned than it promises
+  cg::memcpy_async(block, tile, reinterpret_cast<const int4*>(data + (bad ? 1 : 4)), 40);
+  cg::wait(block);
+  assert(tile[1].w == 0 && tile[2].x == 7);
+}
+
 CASE(a_group_awaits_too_few, 1, 64, 0) {
   __shared__ int tiles[2][64];
   const cg::thread_block block = cg::this_thread_block();
@@ -161,6 +205,39 @@ CASE(arriving_is_no_wait, 1, 64, 0) {
   // finds: asynchronous copy not awaited
   const int mirrored = tile[63 - t];
   assert(bad || mirrored == 63 - t);
+}
+
+CASE(a_copy_after_the_arrival, 1, 1, 0) {
+  __shared__ int one;
+  __shared__ Barrier barrier;
+  init(&barrier, 1);
+  if (!bad) cuda::memcpy_async(&one, data, sizeof one, barrier);
+  Barrier::arrival_token token = barrier.arrive();
+  if (bad) cuda::memcpy_async(&one, data, sizeof one, barrier);
+  barrier.wait(cuda::std::move(token));
+  // finds: asynchronous copy not awaited
+  data[1] = one;
+}
+
+CASE(a_count_too_high, 1, 32, 0) {
+  __shared__ Barrier barrier;
+  if (t == 0) init(&barrier, bad ? 33 : 32);
+  __syncthreads();
+  // finds: wait that never ends
+  // says: it lacks 1 arrival
+  barrier.arrive_and_wait();
+}
+
+CASE(no_release, 1, 32, 0) {
+  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
+  auto pipeline = cuda::make_pipeline(cg::this_thread_block(), &state);
+  for (int batch = 0; batch < 2; ++batch) {
+    // finds: wait that never ends
+    pipeline.producer_acquire();
+    pipeline.producer_commit();
+    pipeline.consumer_wait();
+    if (!bad) pipeline.consumer_release();
+  }
 }
 
 CASE(one_phase_in_each_round, 1, 64, 0) {

@@ -1,148 +1,87 @@
-// CUB's reductions and scans: their results, and storage that is used again too early.
+// NVIDIA's own CUB and Thrust. Their sound tricks raise no finding, and a fault is named at our
+// line.
+#include <thrust/execution_policy.h>
+#include <thrust/scan.h>
+
+#include <cub/block/block_radix_sort.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/warp/warp_reduce.cuh>
-#include <cub/warp/warp_scan.cuh>
-#include <cuda/functional>
 
 #include "cases.hpp"
 
-__device__ int sum_to(int last) {
-  return last * (last + 1) / 2;
-}
-
-// Joins runs of consecutive numbers, and fails on any two that are out of order.
-struct Run {
-  int first, last;
-};
-struct Join {
-  __device__ Run operator()(const Run& a, const Run& b) const {
-    return {a.first, a.last + 1 == b.first ? b.last : -2};
-  }
-};
-
-struct RunningTotal {
-  __device__ int operator()(int of_block) { return (total += of_block) - of_block; }
-  int total;
-};
-
-template <int threads>
-__global__ void __launch_bounds__(threads) reduce_and_scan() {
-  using Reduce = cub::BlockReduce<Run, threads>;
-  using Scan = cub::BlockScan<Run, threads>;
-  __shared__ typename Reduce::TempStorage for_reduce;
-  __shared__ typename Scan::TempStorage for_scan;
-  const int t = threadIdx.x;
-  Run pair[2] = {{2 * t, 2 * t}, {2 * t + 1, 2 * t + 1}};
-  const Run all = Reduce(for_reduce).Reduce(pair, Join{});
-  assert(t != 0 || (all.first == 0 && all.last == 2 * threads - 1));
-  Run total;
-  Scan(for_scan).ExclusiveScan(pair, pair, Run{-1, -1}, Join{}, total);
-  assert(pair[0].last == 2 * t - 1 && pair[1].first == -1 && pair[1].last == 2 * t);
-  assert(total.first == 0 && total.last == 2 * threads - 1);
-}
-
-template <int... threads>
-void in_blocks_of() {
-  ((reduce_and_scan<threads><<<1, threads>>>()), ...);
-}
-
-HOST_CASE(every_size_keeps_the_order) {
-  in_blocks_of<1, 7, 32, 33, 100, 1024>();
-  require(hipGetLastError() == hipSuccess);
-}
-
 CASE(scan_twice, 1, 128, 0) {
-  using Scan = cub::BlockScan<int, 128>;
+  using Scan = cub::BlockScan<int, 128, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage storage;
   int value = 1;
   Scan(storage).InclusiveSum(value, value);
   if (!bad) __syncthreads();
   // finds: race on shared memory
   Scan(storage).InclusiveSum(value, value);
-  assert(bad || value == sum_to(t + 1));
+  assert(bad || value == (t + 1) * (t + 2) / 2);
 }
 
-CASE(reduce_twice_with_two_threads, 1, 2, 0) {
-  using Reduce = cub::BlockReduce<int, 2>;
-  __shared__ Reduce::TempStorage storage;
-  const int sum = Reduce(storage).Sum(t + 3);
-  if (!bad) __syncthreads();
-  // finds: race on shared memory
-  const int most = Reduce(storage).Reduce(t + 3, cuda::maximum<>{});
-  assert(bad || t != 0 || (sum == 7 && most == 4));
+using WideScan = cub::BlockScan<int, 256>;
+static_assert(sizeof(WideScan::TempStorage) == 1184);
+
+__global__ void count_up(int* data) {
+  extern __shared__ __align__(16) char memory[];
+  // finds: shared access out of bounds
+  WideScan(*reinterpret_cast<WideScan::TempStorage*>(memory)).InclusiveSum(1, data[threadIdx.x]);
 }
 
-CASE(private_storage, 1, 96, 0) {
-  for (int round = 0; round < 2; ++round) {
-    // finds: race on shared memory
-    const int sum = cub::BlockReduce<int, 96>().Sum(t);
-    assert(bad || t != 0 || sum == sum_to(95));
-    if (!bad) __syncthreads();
-  }
+HOST_CASE(storage_too_small) {
+  int* const data = zeros();
+  count_up<<<1, 256, bad ? 256 * sizeof(int) : sizeof(WideScan::TempStorage)>>>(data);
+  require(bad || first_of(data + 255) == 256);
 }
 
-CASE(tiles_with_a_callback, 1, 64, 0) {
-  using Scan = cub::BlockScan<int, 64, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ Scan::TempStorage storage;
-  RunningTotal running{0};
-  for (int at = t; at < 192; at += 64) {
-    // finds: race on shared memory
-    Scan(storage).ExclusiveSum(at + 1, data[at], running);
-    assert(bad || data[at] == sum_to(at));
-    if (!bad) __syncthreads();
-  }
-}
-
-CASE(storage_in_a_union, 1, dim3(8, 8), 0) {
-  using Reduce = cub::BlockReduce<float, 8, cub::BLOCK_REDUCE_RAKING, 8>;
+CASE(a_sort_and_a_partial_sum, 1, 64, 0) {
+  using Sort = cub::BlockRadixSort<unsigned char, 64, 2>;
+  using Reduce = cub::BlockReduce<float, 64>;
   __shared__ union {
-    Reduce::TempStorage storage;
-    float tile[64];
-  } shared;
-  const float sum = Reduce(shared.storage).Sum(0.5F);
+    Sort::TempStorage sort;
+    Reduce::TempStorage reduce;
+  } storage;
+  unsigned char keys[2] = {static_cast<unsigned char>(t * 37 % 64),
+                           static_cast<unsigned char>(127 - t)};
+  Sort(storage.sort).Sort(keys);
+  assert(bad || (keys[0] == 2 * t && keys[1] == 2 * t + 1));
   if (!bad) __syncthreads();
   // finds: race on shared memory
-  shared.tile[threadIdx.y * 8 + t] = sum;
-  assert(bad || t + threadIdx.y != 0 || sum == 32);
+  const float sum = Reduce(storage.reduce).Sum(0.5F, 50);
+  assert(bad || t != 0 || sum == 25);
 }
 
-CASE(fewer_threads_than_named, 1, 100, 0) {
-  using Reduce = cub::BlockReduce<int, 1024>;
+// It shuffles, so it needs no storage, and it orders no memory.
+CASE(a_warp_sum_is_no_barrier, 1, 32, 0) {
+  using Reduce = cub::WarpReduce<float>;
   __shared__ Reduce::TempStorage storage;
-  // finds: API call misused
-  // says: the number of threads is not the one in the template's arguments
-  const int sum = bad ? Reduce(storage).Sum(t) : Reduce(storage).Sum(t, 70);
-  assert(bad || t != 0 || sum == sum_to(69));
-}
-
-CASE(warps_share_storage, 1, 64, 0) {
-  using Reduce = cub::WarpReduce<int, 16>;
-  __shared__ Reduce::TempStorage storage[4];
-  // finds: race on shared memory
-  const int sum = Reduce(storage[bad ? 0 : t / 16]).Sum(t % 16, 10);
-  assert(bad || t % 16 != 0 || sum == sum_to(9));
-}
-
-CASE(warp_scans_twice, 1, 32, 0) {
-  using Scan = cub::WarpScan<int>;
-  __shared__ Scan::TempStorage storage;
-  int before = 0;
-  int total = 0;
-  Scan(storage).ExclusiveSum(t + 1, before, total);
-  assert(bad || (before == sum_to(t) && total == sum_to(32)));
+  __shared__ int tile[32];
+  tile[t] = t;
+  const float sum = Reduce(storage).Sum(1.F) + Reduce(storage).Sum(2.F);
   if (!bad) __syncwarp();
   // finds: race on shared memory
-  const int fifth = Scan(storage).Broadcast(before, 4);
-  assert(bad || fifth == sum_to(4));
+  data[t] = tile[31 - t];
+  assert(t != 0 || sum == 96);
 }
 
-CASE(segments, 1, 32, 0) {
-  using Reduce = cub::WarpReduce<int>;
-  __shared__ Reduce::TempStorage storage[2];
-  const int by_heads = Reduce(storage[0]).HeadSegmentedSum(1, t % 5 == 0);
-  const int by_tails = Reduce(storage[1]).TailSegmentedSum(1, t % 5 == 4);
-  assert(t % 5 != 0 || (by_heads == (t < 30 ? 5 : 2) && by_tails == by_heads));
+__global__ void set_to_one(int* data) {
+  data[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+}
+
+// The scan has several blocks, each of which looks back at those before it.
+HOST_CASE(thrust_in_another_stream) {
+  constexpr int count = 80 * 256;
+  int *const ones = zeros(count), *const sums = zeros(count);
+  cudaStream_t side = nullptr;
+  cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
+  cudaDeviceSynchronize();
+  set_to_one<<<count / 256, 256>>>(ones);
+  // finds: race on global memory
+  // says: work in another stream writes there too
+  thrust::inclusive_scan(thrust::cuda::par.on(bad ? side : nullptr), ones, ones + count, sums);
+  require(bad || first_of(sums + count - 1) == count);
 }
 
 CASES_MAIN

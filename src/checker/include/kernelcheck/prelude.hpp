@@ -9,7 +9,11 @@
 #define __syncthreads __syncthreads_of_the_platform  // Clang has a builtin of that name.
 #include <hip/hip_runtime.h>
 
+#include <kernelcheck/spaces.hpp>
 #include <kernelcheck/tally.hpp>
+#ifdef __HIP_PLATFORM_AMD__
+#include <kernelcheck/amd_builtins.hpp>
+#endif
 
 // The commonest call of all goes straight to the runtime.
 namespace hip_cpu {

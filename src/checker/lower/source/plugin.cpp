@@ -35,6 +35,22 @@ class Reader : public ASTConsumer, CommentHandler {
   void HandleCXXStaticMemberVarInstantiation(VarDecl* variable) override { read(variable); }
   void HandleInlineFunctionDefinition(FunctionDecl* function) override { read(function); }
 
+  // nvcc neither constructs nor destroys a __shared__ variable. Clang refuses one that needs
+  // either. These two classes are made to be shared, and do nothing that counts until init() is
+  // called.
+  void HandleTagDeclDefinition(TagDecl* declaration) override {
+    const auto* const type = dyn_cast<CXXRecordDecl>(declaration);
+    if (type == nullptr || type->getIdentifier() == nullptr ||
+        !llvm::is_contained({"barrier", "pipeline_shared_state"}, type->getName()) ||
+        !StringRef(type->getQualifiedNameAsString()).starts_with("cuda::")) {
+      return;
+    }
+    for (CXXConstructorDecl* const constructor : type->ctors()) {
+      if (constructor->isDefaultConstructor()) constructor->setTrivial(true);
+    }
+    if (type->getDestructor() != nullptr) type->getDestructor()->setTrivial(true);
+  }
+
   void HandleTranslationUnit(ASTContext& /*context*/) override {
     compiler_.getPreprocessor().removeCommentHandler(this);
     json::Array folders;
@@ -132,6 +148,7 @@ class Reader : public ASTConsumer, CommentHandler {
         call != nullptr &&
         !sources_.isInSystemHeader(sources_.getExpansionLoc(call->getExprLoc()))) {
       if (!on_device()) marks_.on_host(call);
+      note_refused(*call);
       if (kernel_code != nullptr && holds("strict")) note_constexpr(*call);
     }
   }
@@ -139,6 +156,18 @@ class Reader : public ASTConsumer, CommentHandler {
   template <typename Attribute>
   static bool is_written(const Decl& declaration) {
     return declaration.hasAttr<Attribute>() && !declaration.getAttr<Attribute>()->isImplicit();
+  }
+
+  // The platform's headers mark what nvcc lacks.
+  void note_refused(const CallExpr& call) {
+    const FunctionDecl* const callee = call.getDirectCallee();
+    if (callee == nullptr) return;
+    for (const DiagnoseIfAttr* const mark : callee->specific_attrs<DiagnoseIfAttr>()) {
+      bool applies = false;
+      if (mark->getCond()->EvaluateAsBooleanCondition(applies, compiler_.getASTContext()) &&
+          applies)
+        notes_.push_back(remark(call.getExprLoc(), mark->getMessage()));
+    }
   }
 
   // Both vendors give the math library and a few helpers a device side.

@@ -1,21 +1,24 @@
 // bfloat16, which has a float's range and eight bits of precision, and its pair.
 #pragma once
 
-#include <hip/detail/kernel_code.hpp>
+#include <hip/hip_fp16.h>
 
 HIP_CPU_KERNEL_CODE_BEGIN
-#include <hip/detail/half.hpp>
-#include <hip/detail/half_conversions.hpp>
-#include <hip/detail/half_math.hpp>
 
-using __hip_bfloat16 = hip_cpu::Half<hip_cpu::Bfloat16>;
-using __hip_bfloat162 = hip_cpu::HalfPair<hip_cpu::Bfloat16>;
+struct __nv_bfloat16 : hip_cpu::Half<hip_cpu::Bfloat16> {
+  using Half::Half;
+  __nv_bfloat16() = default;
+};
+struct __nv_bfloat162 : hip_cpu::HalfPair<hip_cpu::Bfloat16> {
+  using HalfPair::HalfPair;
+  __nv_bfloat162() = default;
+};
+using __hip_bfloat16 = __nv_bfloat16;
+using __hip_bfloat162 = __nv_bfloat162;
 using __hip_bfloat16_raw = hip_cpu::RawHalf<hip_cpu::Bfloat16>;
 using __hip_bfloat162_raw = hip_cpu::RawHalfPair<hip_cpu::Bfloat16>;
 
 // CUDA's spellings.
-using __nv_bfloat16 = __hip_bfloat16;
-using __nv_bfloat162 = __hip_bfloat162;
 using __nv_bfloat16_raw = __hip_bfloat16_raw;
 using __nv_bfloat162_raw = __hip_bfloat162_raw;
 using nv_bfloat16 = __hip_bfloat16;

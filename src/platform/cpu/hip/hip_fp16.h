@@ -8,8 +8,14 @@ HIP_CPU_KERNEL_CODE_BEGIN
 #include <hip/detail/half_conversions.hpp>
 #include <hip/detail/half_math.hpp>
 
-using __half = hip_cpu::Half<hip_cpu::Binary16>;
-using __half2 = hip_cpu::HalfPair<hip_cpu::Binary16>;
+struct __half : hip_cpu::Half<hip_cpu::Binary16> {
+  using Half::Half;
+  __half() = default;
+};
+struct __half2 : hip_cpu::HalfPair<hip_cpu::Binary16> {
+  using HalfPair::HalfPair;
+  __half2() = default;
+};
 using __half_raw = hip_cpu::RawHalf<hip_cpu::Binary16>;
 using __half2_raw = hip_cpu::RawHalfPair<hip_cpu::Binary16>;
 using half = __half;

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <hip/detail/language.hpp>
+#include <hip/detail/vendors.hpp>
 
 namespace hip_cpu {
 
@@ -14,6 +15,9 @@ HIP_CPU_CORE void polled(const volatile void* address);
 // The value's type is never deduced, so that atomicAdd(&some_float, 1) works.
 template <typename T>
 using Value = std::remove_cv_t<T>;
+
+template <typename T, typename... Types>
+inline constexpr bool is_among = (std::is_same_v<T, Types> || ...);
 
 template <typename T>
 using BitsOf = std::conditional_t<sizeof(T) <= 2,
@@ -71,8 +75,10 @@ Value<T> add(T* address, Value<T> value, Scope scope) {
   if constexpr (std::is_same_v<T, float2>) {
     return {add(&address->x, value.x, scope), add(&address->y, value.y, scope)};
   } else if constexpr (std::is_same_v<T, float4>) {
-    return {add(&address->x, value.x, scope), add(&address->y, value.y, scope),
-            add(&address->z, value.z, scope), add(&address->w, value.w, scope)};
+    auto* const halves = reinterpret_cast<float2*>(address);
+    const float2 low = add(halves, {value.x, value.y}, scope);
+    const float2 high = add(halves + 1, {value.z, value.w}, scope);
+    return {low.x, low.y, high.x, high.y};
   } else {
     const auto sum = [value](Value<T> old) { return static_cast<Value<T>>(wrapping(old) + value); };
     return update(address, sum, {AtomicKind::update, scope});
@@ -90,40 +96,51 @@ inline void fence([[maybe_unused]] Scope scope, [[maybe_unused]] bool acquires =
 
 }  // namespace hip_cpu
 
-#define HIP_CPU_ATOMIC(name, scope, kind, next)                                                   \
+#define HIP_CPU_NVCC_TAKES(name, ...) \
+  HIP_CPU_NVCC_REFUSES((!hip_cpu::is_among<V, __VA_ARGS__>), name " on this type")
+#define HIP_CPU_INTEGERS int, unsigned, long long, unsigned long long
+
+#define HIP_CPU_ATOMIC(name, scope, kind, next, ...)                                              \
   template <typename T, typename V = hip_cpu::Value<T>>                                           \
-  V name(T* address, hip_cpu::Value<T> value) {                                                   \
+  V name(T* address, hip_cpu::Value<T> value) HIP_CPU_NVCC_TAKES(#name, __VA_ARGS__) {            \
     return hip_cpu::update(address, [&]([[maybe_unused]] V old) { return static_cast<V>(next); }, \
                            {hip_cpu::AtomicKind::kind, hip_cpu::Scope::scope});                   \
   }
 
-#define HIP_CPU_ATOMICS(suffix, scope)                                                        \
-  HIP_CPU_ATOMIC(atomicSub##suffix, scope, update, hip_cpu::wrapping(old) - value)            \
-  HIP_CPU_ATOMIC(atomicExch##suffix, scope, exchange, value)                                  \
-  HIP_CPU_ATOMIC(atomicMin##suffix, scope, update, value < old ? value : old)                 \
-  HIP_CPU_ATOMIC(atomicMax##suffix, scope, update, old < value ? value : old)                 \
-  HIP_CPU_ATOMIC(atomicAnd##suffix, scope, update, (old & value))                             \
-  HIP_CPU_ATOMIC(atomicOr##suffix, scope, update, old | value)                                \
-  HIP_CPU_ATOMIC(atomicXor##suffix, scope, update, old ^ value)                               \
-  HIP_CPU_ATOMIC(atomicInc##suffix, scope, update, old >= value ? 0 : old + 1)                \
-  HIP_CPU_ATOMIC(atomicDec##suffix, scope, update, old == 0 || old > value ? value : old - 1) \
-  template <typename T, typename V = hip_cpu::Value<T>>                                       \
-  V atomicAdd##suffix(T* address, hip_cpu::Value<T> value) {                                  \
-    return hip_cpu::add(address, value, hip_cpu::Scope::scope);                               \
-  }                                                                                           \
-  template <typename T, typename V = hip_cpu::Value<T>>                                       \
-  V atomicCAS##suffix(T* address, hip_cpu::Value<T> expected, hip_cpu::Value<T> value) {      \
-    return hip_cpu::update(address, [&](V old) { return old == expected ? value : old; },     \
-                           {hip_cpu::AtomicKind::compare, hip_cpu::Scope::scope});            \
+#define HIP_CPU_ATOMICS(suffix, scope)                                                             \
+  HIP_CPU_ATOMIC(atomicSub##suffix, scope, update, hip_cpu::wrapping(old) - value, int, unsigned)  \
+  HIP_CPU_ATOMIC(atomicExch##suffix, scope, exchange, value, int, unsigned, unsigned long long,    \
+                 float)                                                                            \
+  HIP_CPU_ATOMIC(atomicMin##suffix, scope, update, value < old ? value : old, HIP_CPU_INTEGERS)    \
+  HIP_CPU_ATOMIC(atomicMax##suffix, scope, update, old < value ? value : old, HIP_CPU_INTEGERS)    \
+  HIP_CPU_ATOMIC(atomicAnd##suffix, scope, update, (old & value), HIP_CPU_INTEGERS)                \
+  HIP_CPU_ATOMIC(atomicOr##suffix, scope, update, old | value, HIP_CPU_INTEGERS)                   \
+  HIP_CPU_ATOMIC(atomicXor##suffix, scope, update, old ^ value, HIP_CPU_INTEGERS)                  \
+  HIP_CPU_ATOMIC(atomicInc##suffix, scope, update, old >= value ? 0 : old + 1, unsigned)           \
+  HIP_CPU_ATOMIC(atomicDec##suffix, scope, update, old == 0 || old > value ? value : old - 1,      \
+                 unsigned)                                                                         \
+  template <typename T, typename V = hip_cpu::Value<T>>                                            \
+  V atomicAdd##suffix(T* address, hip_cpu::Value<T> value)                                         \
+      HIP_CPU_NVCC_TAKES("atomicAdd", std::conditional_t<std::is_integral_v<V>, int, V>, unsigned, \
+                         unsigned long long) {                                                     \
+    return hip_cpu::add(address, value, hip_cpu::Scope::scope);                                    \
+  }                                                                                                \
+  template <typename T, typename V = hip_cpu::Value<T>>                                            \
+  V atomicCAS##suffix(T* address, hip_cpu::Value<T> expected, hip_cpu::Value<T> value)             \
+      HIP_CPU_NVCC_TAKES("atomicCAS", int, unsigned, unsigned long long, unsigned short) {         \
+    return hip_cpu::update(address, [&](V old) { return old == expected ? value : old; },          \
+                           {hip_cpu::AtomicKind::compare, hip_cpu::Scope::scope});                 \
   }
 
 HIP_CPU_ATOMICS(, device)
 HIP_CPU_ATOMICS(_block, block)
 HIP_CPU_ATOMICS(_system, system)
-HIP_CPU_ATOMIC(unsafeAtomicAdd, device, update, old + value)
-HIP_CPU_ATOMIC(safeAtomicAdd, device, update, old + value)
+HIP_CPU_ATOMIC(unsafeAtomicAdd, device, update, old + value, V)
+HIP_CPU_ATOMIC(safeAtomicAdd, device, update, old + value, V)
 #undef HIP_CPU_ATOMICS
 #undef HIP_CPU_ATOMIC
+#undef HIP_CPU_INTEGERS
+#undef HIP_CPU_NVCC_TAKES
 
 inline void __threadfence_block() {
   hip_cpu::fence(hip_cpu::Scope::block);

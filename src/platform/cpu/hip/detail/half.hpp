@@ -9,12 +9,19 @@
 #include <hip/detail/half_comparisons.hpp>
 #include <hip/detail/half_format.hpp>
 
+// Libraries declare these as structs, so they cannot be aliases. Each derives from a template
+// below.
+struct __half;
+struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+
 namespace hip_cpu {
 
 template <typename Format>
-struct Half;
+using HalfOf = std::conditional_t<std::is_same_v<Format, Binary16>, __half, __nv_bfloat16>;
 template <typename Format>
-struct HalfPair;
+using PairOf = std::conditional_t<std::is_same_v<Format, Binary16>, __half2, __nv_bfloat162>;
 
 template <typename Format>
 struct RawHalf {
@@ -28,20 +35,20 @@ struct alignas(4) RawHalfPair {
 
 // The bases hold no data: they bring the functions that a call finds through its arguments.
 template <typename Format>
-struct Half : HalfOperators<Half<Format>>,
-              HalfArithmetic<Half<Format>>,
-              HalfComparisons<Half<Format>> {
+struct Half : HalfOperators<HalfOf<Format>>,
+              HalfArithmetic<HalfOf<Format>>,
+              HalfComparisons<HalfOf<Format>> {
   Half() = default;
   constexpr Half(RawHalf<Format> raw) : bits(raw.x) {}
 
   template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
-  Half(Number value) : Half(rounded(Rounding::rn, value)) {}
+  Half(Number value) : bits(rounded(Rounding::rn, value).bits) {}
 
   template <typename Other>
   explicit Half(Half<Other> other) : Half(static_cast<float>(other)) {}
 
   template <typename Number>
-  static Half rounded(Rounding rounding, Number value) {
+  static HalfOf<Format> rounded(Rounding rounding, Number value) {
     if constexpr (std::is_integral_v<Number>) {
       return rounded(rounding, round_to_real<double, Format::digits>(rounding, value));
     } else {
@@ -63,16 +70,16 @@ struct Half : HalfOperators<Half<Format>>,
 };
 
 template <typename Format>
-struct alignas(4) HalfPair : HalfOperators<HalfPair<Format>>,
-                             PairArithmetic<HalfPair<Format>>,
-                             PairComparisons<HalfPair<Format>> {
+struct alignas(4) HalfPair : HalfOperators<PairOf<Format>>,
+                             PairArithmetic<PairOf<Format>>,
+                             PairComparisons<PairOf<Format>> {
   HalfPair() = default;
-  constexpr HalfPair(Half<Format> low, Half<Format> high) : x(low), y(high) {}
+  constexpr HalfPair(HalfOf<Format> low, HalfOf<Format> high) : x(low), y(high) {}
   constexpr HalfPair(RawHalfPair<Format> raw)
       : x(RawHalf<Format>{raw.x}), y(RawHalf<Format>{raw.y}) {}
   constexpr operator RawHalfPair<Format>() const { return {x.bits, y.bits}; }
 
-  Half<Format> x, y;
+  HalfOf<Format> x, y;
 };
 
 }  // namespace hip_cpu

@@ -5,7 +5,7 @@
 #include <math.h>  // NOLINT(modernize-deprecated-headers): kernels use the global overloads.
 
 #include <hip/detail/math_fallback.hpp>
-#include <hip/detail/math_vendor.hpp>
+#include <hip/detail/vendors.hpp>
 
 namespace hip_cpu {
 

@@ -17,7 +17,7 @@ float __high2float(hip_cpu::HalfPair<Format> a) {
 }
 
 template <typename Format>
-hip_cpu::HalfPair<Format> __lowhigh2highlow(hip_cpu::HalfPair<Format> a) {
+hip_cpu::PairOf<Format> __lowhigh2highlow(hip_cpu::HalfPair<Format> a) {
   return {a.y, a.x};
 }
 

@@ -6,19 +6,20 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the formula is a whole expression.
 // The third form takes an ordinary number, as a half.
-#define HIP_CPU_HALF_MATH(name, formula)                                                \
-  template <typename Format>                                                            \
-  hip_cpu::Half<Format> h##name(hip_cpu::Half<Format> a) {                              \
-    const double x = float{a};                                                          \
-    return formula;                                                                     \
-  }                                                                                     \
-  template <typename Format>                                                            \
-  hip_cpu::HalfPair<Format> h2##name(hip_cpu::HalfPair<Format> a) {                     \
-    return {h##name(a.x), h##name(a.y)};                                                \
-  }                                                                                     \
-  template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>> \
-  auto h##name(Number a) {                                                              \
-    return h##name(hip_cpu::Half<hip_cpu::Binary16>(a));                                \
+#define HIP_CPU_HALF_MATH(name, formula)                               \
+  template <typename Format>                                           \
+  hip_cpu::HalfOf<Format> h##name(hip_cpu::Half<Format> a) {           \
+    const double x = float{a};                                         \
+    return formula;                                                    \
+  }                                                                    \
+  template <typename Format>                                           \
+  hip_cpu::PairOf<Format> h2##name(hip_cpu::HalfPair<Format> a) {      \
+    return {h##name(a.x), h##name(a.y)};                               \
+  }                                                                    \
+  template <typename Number, typename Format = hip_cpu::Binary16,      \
+            typename = std::enable_if_t<std::is_arithmetic_v<Number>>> \
+  auto h##name(Number a) {                                             \
+    return h##name(hip_cpu::HalfOf<Format>(a));                        \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

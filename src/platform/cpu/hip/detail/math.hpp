@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include <hip/detail/math_fallback.hpp>
-#include <hip/detail/math_vendor.hpp>
 #include <hip/detail/observer.hpp>
+#include <hip/detail/vendors.hpp>
 
 // clang-format off
 #define HIP_CPU_SPECIALS(X)                                                       \

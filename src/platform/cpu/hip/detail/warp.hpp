@@ -7,6 +7,10 @@
 
 #include <hip/detail/language.hpp>
 #include <hip/detail/party.hpp>
+#include <hip/detail/vendors.hpp>
+
+struct __half2;
+struct __nv_bfloat162;
 
 // Compilers may copy a call into both arms of an earlier branch, which would part the lanes.
 #ifdef __clang__
@@ -92,6 +96,10 @@ HIP_CPU_ONE_COPY Lanes active_lanes(int line) {
 #endif
 }
 
+template <typename T>
+inline constexpr bool is_number = std::is_convertible_v<T, float> || std::is_same_v<T, __half2> ||
+                                  std::is_same_v<T, __nv_bfloat162>;
+
 // CUDA's masks have 32 bits, and HIP's 64.
 #if defined(__CUDACC__) && !defined(__HIP_PLATFORM_AMD__)
 using Ballot = unsigned;
@@ -108,7 +116,9 @@ using Ballot = unsigned long long;
                             hip_cpu::lane_of(operand, hip_cpu::segment(width)));        \
   }                                                                                     \
   template <typename T>                                                                 \
-  T name##_sync(hip_cpu::Mask mask, T value, Operand operand, int width = warpSize) {   \
+  T name##_sync(hip_cpu::Mask mask, T value, Operand operand, int width = warpSize)     \
+      HIP_CPU_NVCC_REFUSES(!hip_cpu::is_number<T>,                                      \
+                           "a shuffle of anything but a number or a pair of halves") {  \
     return hip_cpu::shuffle(hip_cpu::named(mask), value,                                \
                             hip_cpu::lane_of(operand, hip_cpu::segment(width)));        \
   }
@@ -133,10 +143,11 @@ HIP_CPU_VOTE(int, __all, hip_cpu::vote(party, predicate == 0) == 0)
 HIP_CPU_VOTE(int, __uni, hip_cpu::match(party, predicate != 0) == hip_cpu::vote(party, true))
 #undef HIP_CPU_VOTE
 
-#define HIP_CPU_REDUCE(name, combined)                                               \
-  template <typename T, typename = std::enable_if_t<std::is_integral_v<T>>>          \
-  T __reduce_##name##_sync(hip_cpu::Mask mask, T value) {                            \
-    return hip_cpu::reduce_lanes(mask, value, [](T a, T b) { return T(combined); }); \
+#define HIP_CPU_REDUCE(name, combined)                                                      \
+  template <typename T, typename = std::enable_if_t<std::is_integral_v<T>>>                 \
+  T __reduce_##name##_sync(hip_cpu::Mask mask, T value)                                     \
+      HIP_CPU_NVCC_REFUSES(hip_cpu::before_sm_80, "__reduce_" #name "_sync before sm_80") { \
+    return hip_cpu::reduce_lanes(mask, value, [](T a, T b) { return T(combined); });        \
   }
 HIP_CPU_REDUCE(add, a + b)
 HIP_CPU_REDUCE(min, b < a ? b : a)
