@@ -159,7 +159,7 @@ TEST_F(CompilerFlags, BadUsageNamesTheCauseAndWritesNothing) {
       {"-gencode", "-gencode needs a value"},
       {"-arch=pascal", "no model of 'pascal'"},
       {"-ptx", "cannot model -ptx"},
-      {"-lcublas", "cannot model vendor libraries (-lcublas)"},
+      {"-lcufft", "cannot model vendor libraries (-lcufft)"},
       {"@none", "cannot read the response file 'none'"},
       {"@loop", "'loop' names itself"},
       {"@open", "'open' has an unmatched quote"},

@@ -118,7 +118,7 @@ TEST(CheckerCommand, BadUsageExitsWith2AndNamesTheCause) {
       {"src/main.cpp --timeout 0", "positive number"},
       {"src/main.cpp --json none/x.json", "cannot write"},
       {"--json src/main.cpp src/main.cpp", "is a source file"},
-      {"src/main.cpp -lcublas", "cannot model vendor libraries"}};
+      {"src/main.cpp -lcufft", "cannot model vendor libraries"}};
   for (const auto& [arguments, cause] : cases) {
     const Outcome outcome = check(arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;
@@ -146,7 +146,7 @@ TEST(CheckerCommand, RefusesByNameWhatIsOutOfScope) {
        "the builtin __builtin_amdgcn_s_getpc"},
       {"#include <cute/tensor.hpp>", "CUTLASS (<cute/tensor.hpp>)"},
       {"int main() { cudaDeviceEnablePeerAccess(1, 0); }", "several GPUs"},
-      {"#include <cublas_v2.h>", "vendor libraries (<cublas_v2.h>)"}};
+      {"#include <cufft.h>", "vendor libraries (<cufft.h>)"}};
   for (const auto& [line, feature] : cases) {
     const Outcome outcome = check_text(std::string("\n") + line, "", "a.cu");
     EXPECT_EQ(outcome.status, 2);

@@ -56,6 +56,20 @@ class Build {
     return all;
   }
 
+  // An object or a library may have it too, and then the linker is the judge.
+  void require_main() const {
+    std::vector<Remark> starts;
+    for (const Unit& unit : units) {
+      if (unit.facts.has_main || unit.facts.library_folders.empty()) return;
+      for (const Remark& start : unit.facts.starts) {
+        const auto same = [&](const Remark& known) { return known.text == start.text; };
+        if (llvm::none_of(starts, same)) starts.push_back(start);
+      }
+    }
+    if (llvm::all_of(flags_.libraries, [](const std::string& one) { return one == "-lm"; }))
+      throw Failure(advice_without_main(starts));
+  }
+
   // The tool says for itself what went wrong.
   void require(const Words& command) const {
     if (workplace_.run(command) != 0) throw Failure("");

@@ -8,7 +8,7 @@ OWN := -std=c++17 -fPIC -DHIP_CPU_OBSERVED -isystem platform/cpu -isystem checke
 RUNTIME := $(OWN) -DHIP_CPU_BUILDING_CORE -Ichecker/runtime -ftls-model=initial-exec -fno-plt \
   -fno-semantic-interposition -fvisibility-inlines-hidden
 TOOLS := -std=c++17 -fPIC -fno-rtti -isystem platform/cpu -isystem checker/include -isystem $(LLVM)/include
-HOT := async_copies blocks host_hooks matrices residents spaces split_barriers thread_instructions workers
+HOT := async_copies blas blocks host_hooks matrices residents spaces split_barriers thread_instructions workers
 COLD := $(filter-out $(HOT),$(basename $(notdir $(wildcard checker/runtime/*.cpp))))
 
 .INTERMEDIATE: indices.o hot.o cold.o lower.o main.o

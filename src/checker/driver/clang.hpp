@@ -57,10 +57,12 @@ class Clang {
     const auto text = [](const llvm::json::Value& value) {
       return llvm::fromHex(*value.getAsString());
     };
+    facts.has_main |= *all.getAsObject()->getBoolean("has_main");
     for (const llvm::json::Value& folder : list("library_folders"))
       facts.library_folders.push_back(text(folder));
-    for (const auto& [key, remarks] :
-         {std::pair("notes", &facts.notes), {"allowances", &facts.allowances}}) {
+    for (const auto& [key, remarks] : {std::pair("notes", &facts.notes),
+                                       {"allowances", &facts.allowances},
+                                       {"starts", &facts.starts}}) {
       for (const llvm::json::Value& remark : list(key)) {
         const llvm::json::Array& parts = *remark.getAsArray();
         remarks->push_back({text(parts[0]), unsigned(*parts[1].getAsInteger()), text(parts[2])});

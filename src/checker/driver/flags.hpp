@@ -23,6 +23,7 @@ enum class Product { program, run, object, device_link, archive, shared, text, r
 struct Source {
   std::string path;
   Language language;
+  Words calls = {};  // They make its main().
 };
 
 struct Flags {
@@ -291,7 +292,8 @@ class FlagReader {
 
   void add_library(const std::string& name, const std::string& for_linker) {
     if (matches("^(lib)?(cuda|cudart|cudart_static|cudadevrt|culibos|amdhip64|hip_hcc|hsa-"
-                "runtime64)(\\..*)?$",
+                "runtime64|cublas(Lt)?(_static)?|hipblas|nvToolsExt|(rocprofiler-sdk-)?roctx(64)?)("
+                "\\..*)?$",
                 name))
       return;
     const std::string feature = std::ifstream(for_linker) ? "" : feature_in(name);

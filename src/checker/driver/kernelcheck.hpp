@@ -22,6 +22,7 @@ Runs a HIP or CUDA program on the CPU, and reports the faults of its kernels.
   --arch ARCH        the GPU to model: sm_90 (an H100; default), another sm_, gfx90a, gfx942,
                      gfx950, gfx1030, gfx1100 or gfx1201
   --multiprocessors N  give the GPU so many, in place of its own number
+  --call STATEMENTS  run these at the end of the first file, as its main(); may be repeated
   --quick            for large programs: watch some blocks of every different launch
   --kernel PATTERN   watch only the kernels whose name matches
   --leaks            make memory that is never freed a finding
@@ -74,7 +75,7 @@ inline int status_for(const std::string& verdict, int status, bool explains) {
 
 inline int kernelcheck(Workplace& workplace, const Words& words) {
   FlagReader reader(workplace, "Try --help; a program's own arguments go after --");
-  Words options;
+  Words options, calls;
   std::size_t i = 0;
   while (i < words.size() && words[i] != "--") {
     const std::string& word = words[i];
@@ -84,6 +85,12 @@ inline int kernelcheck(Workplace& workplace, const Words& words) {
       return std::printf("%s/checker/driver/cmake/toolchain.cmake\n",
                          std::getenv("KERNELCHECK_SOURCES")),
              0;
+    if (word == "--call" || StringRef(word).starts_with("--call=")) {
+      if (word == "--call" && ++i == words.size()) throw Failure("--call needs a value");
+      calls.push_back(word == "--call" ? words[i] : word.substr(word.find('=') + 1));
+      ++i;
+      continue;
+    }
     const std::size_t count = std::min(words_of_run_option(word), words.size() - i);
     options.insert(options.end(), &word, &word + count);
     i += count > 0 ? count : reader.read(word, i + 1 < words.size() ? words[i + 1] : "");
@@ -93,11 +100,13 @@ inline int kernelcheck(Workplace& workplace, const Words& words) {
   if (settings.gdb && !llvm::sys::findProgramByName("gdb"))
     throw Failure("--gdb needs gdb, and finds none");
   reader.flags.debug = settings.gdb;
+  reader.flags.sources[0].calls = calls;
 
   Build build(workplace, reader.flags);
   build.for_each_unit(
       [&](Unit& unit) { return unit.settle_language(false), unit.build(settings.samples()); });
   const std::string program = workplace.file("program"), verdict = workplace.file("verdict");
+  build.require_main();
   build.link(program);
   build.print_notes(settings.counts ? stdout : stderr);
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "calls.hpp"
 #include "cccl.hpp"
 #include "clang.hpp"
 
@@ -35,6 +36,11 @@ class Unit {
     }
     flags_.macros = with_lists_split(flags.macros, source_.language);
     flags_.searches += search_for_cccl(flags);
+    if (source_.calls.empty()) return;
+    if (source_.language >= Language::c)
+      throw Failure("--call needs a HIP or CUDA file first, and '" + source_.path + "' is none");
+    flags_.searches += {"-Dmain=main_of_the_file", "-include", source_.path};
+    std::ofstream(source_.path = stem_ + ".calls") << main_of(source_.calls);
   }
 
   // hipcc would take any C++ file as HIP, and nvcc none. With `may_be_plain`, it is HIP if it has

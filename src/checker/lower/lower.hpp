@@ -20,6 +20,8 @@ struct Remark {
 struct Facts {
   std::vector<std::string> library_folders;
   std::vector<Remark> notes, allowances;
+  std::vector<Remark> starts;  // A call of each kernel, and of each function that takes tensors.
+  bool has_main = false;
 };
 
 struct Job {

@@ -316,7 +316,7 @@ CASE(hips_own_atomics, 2, 1, 0) {
   const int scope = bad ? __HIP_MEMORY_SCOPE_WORKGROUP : __HIP_MEMORY_SCOPE_AGENT;
   // finds: race on global memory
   const int before = __hip_atomic_fetch_add(data, 2, __ATOMIC_RELAXED, scope);
-  assert(before == 2 * i);
+  assert(before == 0 || before == 2);
 }
 #endif
 

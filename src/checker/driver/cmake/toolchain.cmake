@@ -22,7 +22,7 @@ if(CMAKE_PLATFORM_INFO_DIR)
 endif()
 
 # find_package looks here first, even where a toolkit is installed.
-foreach(kernelcheck_package cuda cudatoolkit hip hipcub)
+foreach(kernelcheck_package cuda cudatoolkit hip hipblas hipcub)
   set(kernelcheck_stem "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${kernelcheck_package}")
   file(CONFIGURE OUTPUT "${kernelcheck_stem}-config.cmake" CONTENT
        "include([[${CMAKE_CURRENT_LIST_DIR}/${kernelcheck_package}.cmake]])\n")

@@ -12,6 +12,7 @@
 
 #include "marks.hpp"
 #include "spellings.hpp"
+#include "starts.hpp"
 
 namespace lower::source {
 namespace {
@@ -63,6 +64,8 @@ class Reader : public ASTConsumer, CommentHandler {
     if (!error)
       file << json::Value(json::Object{{"library_folders", std::move(folders)},
                                        {"notes", std::move(notes_)},
+                                       {"starts", std::move(starts_)},
+                                       {"has_main", has_main_},
                                        {"allowances", std::move(allowances_)}});
   }
 
@@ -88,6 +91,12 @@ class Reader : public ASTConsumer, CommentHandler {
   [[nodiscard]] bool on_device() const { return compiler_.getLangOpts().CUDAIsDevice; }
 
   void read(Decl* declaration) {
+    if (const FunctionDecl* const function = declaration->getAsFunction()) {
+      has_main_ |= function->isMain();
+      if (!sources_.isInSystemHeader(sources_.getExpansionLoc(function->getLocation())) &&
+          is_start(*function))
+        starts_.push_back(remark(function->getLocation(), call_of(*function)));
+    }
     if (declaration->isTemplated() || declaration->isInvalidDecl() ||
         compiler_.getDiagnostics().hasErrorOccurred())
       return;
@@ -215,7 +224,8 @@ class Reader : public ASTConsumer, CommentHandler {
   Marks marks_;
   std::vector<std::string> arguments_;
   llvm::DenseSet<const void*> seen_;
-  json::Array notes_, allowances_;
+  json::Array notes_, allowances_, starts_;
+  bool has_main_ = false;
   unsigned constant_bytes_ = 0;
 };
 

@@ -1,0 +1,84 @@
+// hipBLAS's names for cuBLAS's calls.
+#pragma once
+
+#include <kernelcheck/blas.hpp>
+
+using hipblasHalf = __half;
+using hipDataType = cudaDataType;
+using hipblasDatatype_t = cudaDataType;
+#define hipblasStatusToString cublasGetStatusString
+#define hipblasStatus_t cublasStatus_t
+#define hipblasOperation_t cublasOperation_t
+#define hipblasPointerMode_t cublasPointerMode_t
+#define hipblasFillMode_t cublasFillMode_t
+#define hipblasDiagType_t cublasDiagType_t
+#define hipblasSideMode_t cublasSideMode_t
+#define hipblasGemmAlgo_t cublasGemmAlgo_t
+#define hipblasMath_t cublasMath_t
+#define hipblasComputeType_t cublasComputeType_t
+#define hipblasHandle_t cublasHandle_t
+#define hipblasCreate cublasCreate
+#define hipblasDestroy cublasDestroy
+#define hipblasSetStream cublasSetStream
+#define hipblasGetStream cublasGetStream
+#define hipblasSetPointerMode cublasSetPointerMode
+#define hipblasGetPointerMode cublasGetPointerMode
+#define hipblasSetMathMode cublasSetMathMode
+#define hipblasSetMatrix cublasSetMatrix
+#define hipblasGetMatrix cublasGetMatrix
+#define hipblasSetVector cublasSetVector
+#define hipblasGetVector cublasGetVector
+#define hipblasGemmEx cublasGemmEx
+#define hipblasGemmBatchedEx cublasGemmBatchedEx
+#define hipblasGemmStridedBatchedEx cublasGemmStridedBatchedEx
+#define hipblasSgemm cublasSgemm
+#define hipblasSgemmBatched cublasSgemmBatched
+#define hipblasSgemmStridedBatched cublasSgemmStridedBatched
+#define hipblasSgemv cublasSgemv
+#define hipblasSgeam cublasSgeam
+#define hipblasDgemm cublasDgemm
+#define hipblasDgemmBatched cublasDgemmBatched
+#define hipblasDgemmStridedBatched cublasDgemmStridedBatched
+#define hipblasDgemv cublasDgemv
+#define hipblasDgeam cublasDgeam
+#define hipblasHgemm cublasHgemm
+#define hipblasHgemmBatched cublasHgemmBatched
+#define hipblasHgemmStridedBatched cublasHgemmStridedBatched
+#define HIPBLAS_STATUS_SUCCESS CUBLAS_STATUS_SUCCESS
+#define HIPBLAS_STATUS_NOT_INITIALIZED CUBLAS_STATUS_NOT_INITIALIZED
+#define HIPBLAS_STATUS_ALLOC_FAILED CUBLAS_STATUS_ALLOC_FAILED
+#define HIPBLAS_STATUS_INVALID_VALUE CUBLAS_STATUS_INVALID_VALUE
+#define HIPBLAS_STATUS_ARCH_MISMATCH CUBLAS_STATUS_ARCH_MISMATCH
+#define HIPBLAS_STATUS_MAPPING_ERROR CUBLAS_STATUS_MAPPING_ERROR
+#define HIPBLAS_STATUS_EXECUTION_FAILED CUBLAS_STATUS_EXECUTION_FAILED
+#define HIPBLAS_STATUS_INTERNAL_ERROR CUBLAS_STATUS_INTERNAL_ERROR
+#define HIPBLAS_STATUS_NOT_SUPPORTED CUBLAS_STATUS_NOT_SUPPORTED
+#define HIPBLAS_OP_N CUBLAS_OP_N
+#define HIPBLAS_OP_T CUBLAS_OP_T
+#define HIPBLAS_OP_C CUBLAS_OP_C
+#define HIPBLAS_POINTER_MODE_HOST CUBLAS_POINTER_MODE_HOST
+#define HIPBLAS_POINTER_MODE_DEVICE CUBLAS_POINTER_MODE_DEVICE
+#define HIPBLAS_FILL_MODE_LOWER CUBLAS_FILL_MODE_LOWER
+#define HIPBLAS_FILL_MODE_UPPER CUBLAS_FILL_MODE_UPPER
+#define HIPBLAS_DIAG_NON_UNIT CUBLAS_DIAG_NON_UNIT
+#define HIPBLAS_DIAG_UNIT CUBLAS_DIAG_UNIT
+#define HIPBLAS_SIDE_LEFT CUBLAS_SIDE_LEFT
+#define HIPBLAS_SIDE_RIGHT CUBLAS_SIDE_RIGHT
+#define HIPBLAS_GEMM_DEFAULT CUBLAS_GEMM_DEFAULT
+#define HIPBLAS_DEFAULT_MATH CUBLAS_DEFAULT_MATH
+#define HIPBLAS_COMPUTE_16F CUBLAS_COMPUTE_16F
+#define HIPBLAS_COMPUTE_32F CUBLAS_COMPUTE_32F
+#define HIPBLAS_COMPUTE_64F CUBLAS_COMPUTE_64F
+#define HIPBLAS_COMPUTE_32I CUBLAS_COMPUTE_32I
+#define HIP_R_16F CUDA_R_16F
+#define HIP_R_16BF CUDA_R_16BF
+#define HIP_R_32F CUDA_R_32F
+#define HIP_R_64F CUDA_R_64F
+#define HIP_R_8I CUDA_R_8I
+#define HIP_R_32I CUDA_R_32I
+#define HIPBLAS_R_16F CUDA_R_16F
+#define HIPBLAS_R_16B CUDA_R_16BF
+#define HIPBLAS_R_32F CUDA_R_32F
+#define HIPBLAS_R_64F CUDA_R_64F
+#define HIPBLAS_R_8I CUDA_R_8I
+#define HIPBLAS_R_32I CUDA_R_32I
