@@ -78,10 +78,7 @@ class Recorder : public Analysis {
 
   [[gnu::noinline]] void end_launch() {
     const std::vector<Finding>& findings = context.findings.all;
-    for (std::size_t i = findings_seen_; i < findings.size(); ++i) {
-      const std::optional<Access> stray = stray_access_of(findings[i], context);
-      if (stray) add({Deed(stray->action), stray->region, stray->bytes, {}, true}, *stray, 0);
-    }
+    for (std::size_t i = findings_seen_; i < findings.size(); ++i) record_stray(findings[i]);
     catch_up();
     for (auto& [number, tape] : tapes_) keep_or_drop(tape);
     tapes_.clear();
@@ -165,6 +162,22 @@ class Recorder : public Analysis {
       if (!loads)
         promises_.push_back({&tape.block, std::size_t(move - &tape.block.moves[0]), span});
     }
+  }
+
+  // Of several regions, it is the one that this instruction has touched before.
+  void record_stray(const Finding& finding) {
+    std::vector<Access> strays = stray_accesses_of(finding, context);
+    const std::vector<Move>& moves = own_tape().block.moves;
+    const auto is_new = [&](const Access& stray) {
+      return std::none_of(moves.begin(), moves.end(), [&](const Move& move) {
+        return move.region == stray.region && move.path.back().site == stray.site;
+      });
+    };
+    if (strays.size() > 1)
+      strays.erase(std::remove_if(strays.begin(), strays.end(), is_new), strays.end());
+    if (strays.size() != 1) return;
+    const Access& stray = strays.front();
+    add({Deed(stray.action), stray.region, stray.bytes, {}, true}, stray, 0);
   }
 
   [[gnu::noinline]] void record_pause(bool at_barrier) {

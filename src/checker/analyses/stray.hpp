@@ -3,19 +3,19 @@
 #pragma once
 
 #include <cstdio>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "../model/context.hpp"
 
 namespace checker {
 
-// None unless the finding fits exactly one region.
-[[gnu::cold]] inline std::optional<Access> stray_access_of(const Finding& finding,
+// One for each region that fits the words. Two allocations may have one name and one size.
+[[gnu::cold]] inline std::vector<Access> stray_accesses_of(const Finding& finding,
                                                            Context& context) {
   if (finding.kind != Kind::shared_bounds && finding.kind != Kind::global_bounds) return {};
   const std::string& text = finding.details.front().text;
-  std::optional<Access> found;
+  std::vector<Access> found;
   for (const Action action : {Action::load, Action::store, Action::update}) {
     const std::string start = context.running.who() + " " + verb_for(action) + " ";
     std::size_t bytes = 0;
@@ -30,9 +30,7 @@ namespace checker {
       const bool is_dynamic = region.kind == Region::Kind::dynamic_shared;
       const std::string size =
           is_dynamic ? "" : ", which has " + counted(region.usable.bytes, "byte");
-      if (text != access.describe(context.running.who()) + size) continue;
-      if (found) return {};
-      found = access;
+      if (text == access.describe(context.running.who()) + size) found.push_back(access);
     }
   }
   return found;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
+#include <map>
 #include <set>
 #include <sstream>
 #include <string>
-#include <vector>
 
 #include "counts.hpp"
 #include "text.hpp"
@@ -21,20 +23,18 @@ class Picture {
     const auto waste = [](Entry e) {
       return double(e->second.worst.cost.actual) / double(e->second.worst.cost.best);
     };
-    std::vector<Entry> chosen;
+    std::multimap<double, Entry, std::greater<>> chosen;
     for (const auto wanted : {Wanted::costly, Wanted::shared, Wanted::any}) {
       for (const auto& entry : lines) {
         if (wanted == Wanted::costly ? waste(&entry) > 1
                                      : wanted == Wanted::any || !entry.first.global) {
-          chosen.push_back(&entry);
+          chosen.emplace(waste(&entry), &entry);
         }
       }
       if (!chosen.empty()) break;
     }
-    std::stable_sort(chosen.begin(), chosen.end(),
-                     [&](Entry a, Entry b) { return waste(a) > waste(b); });
-    chosen.resize(std::min(chosen.size(), most_panels));
-    for (const Entry entry : chosen) draw(entry->first, entry->second.worst);
+    while (chosen.size() > most_panels) chosen.erase(std::prev(chosen.end()));
+    for (const auto& [rank, entry] : chosen) draw(entry->first, entry->second.worst);
     if (chosen.empty()) label(left, bottom_ += 24, "No kernel touched shared or global memory.");
   }
 

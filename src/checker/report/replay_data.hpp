@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "replay_moves.hpp"
 
@@ -41,11 +41,6 @@ class Data {
   static constexpr std::size_t most_of_a_block = 1'800'000;
 
   enum class Rank { finding, wrong_output, first, last, other };
-  struct Choice {
-    Rank rank;
-    const RecordedLaunch* launch;
-    const RecordedBlock* block;
-  };
 
   std::size_t spend(const Json& json) {
     const std::size_t bytes = text_of(json, -1).size();
@@ -132,16 +127,15 @@ class Data {
   }
 
   Json launches() {
-    std::vector<Choice> choices;
+    std::multimap<Rank, std::pair<const RecordedLaunch*, const RecordedBlock*>> choices;
     for (const RecordedLaunch& launch : scene_.launches) {
       for (const RecordedBlock& block : launch.blocks)
-        choices.push_back({rank_of(launch, block), &launch, &block});
+        choices.insert({rank_of(launch, block), {&launch, &block}});
     }
-    std::stable_sort(choices.begin(), choices.end(),
-                     [](const Choice& a, const Choice& b) { return a.rank < b.rank; });
     std::map<std::uint64_t, Json> chosen;
     std::size_t largest = 0;
-    for (const auto& [rank, launch, block] : choices) {
+    for (const auto& [rank, choice] : choices) {
+      const auto [launch, block] = choice;
       if (spent_ + (rank == Rank::finding ? 0 : largest) >= most_bytes) break;
       Json& own = chosen[launch->number];
       if (own.is_null()) spend(own = json_of(*launch));

@@ -9,11 +9,15 @@ function drawArrows(arrows) {
     const { left, top, width, height } = element.getBoundingClientRect();
     return { x: left + width / 2 - frame.left, y: top + height / 2 - frame.top, width, height };
   };
+  const leftmost = Math.min(
+    ...arrows.flatMap(({ from, label }) => (from && label ? centreOf(from).x : [])),
+  );
   const drawn = arrows.flatMap(({ from, to, kind, label }, number) => {
     if (!from || !to) return [];
     const [start, end] = [centreOf(from), centreOf(to)];
     // Arrows with labels bend apart, so that both of a race can be seen.
-    const bend = label ? (number % 2 === 0 ? 0.2 : -0.2) : 0.06;
+    const isLeft = start.x === leftmost;
+    const bend = label ? (isLeft ? -0.15 : 0.15) : 0.06;
     const middle = {
       x: (start.x + end.x) / 2 + bend * (end.y - start.y),
       y: (start.y + end.y) / 2 - bend * (end.x - start.x),
@@ -33,9 +37,10 @@ function drawArrows(arrows) {
         transform: `translate(${rimOf(end)}) rotate(${degrees})`,
       }),
     );
-    const x = Math.min(Math.max((start.x + end.x + 2 * middle.x) / 4, 110), frame.width - 110);
-    const y = (start.y + end.y + 2 * middle.y) / 4 + (number % 2 === 0 ? -8 : 14);
-    return label ? [group, shape("text", { x, y }, label)] : [group];
+    if (!label) return [group];
+    const width = 8 * label.length;
+    const x = Math.min(isLeft ? Math.max(start.x - width, 0) : start.x + 20, frame.width - width);
+    return [group, shape("text", { x, y: start.y + 30 + 17 * number }, label)];
   });
   canvas.replaceChildren(...drawn.sort((a, b) => a.tagName.localeCompare(b.tagName))); // Labels lie on top.
 }

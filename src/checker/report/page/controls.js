@@ -82,7 +82,7 @@ function wire() {
   byId("stage").addEventListener("scroll", showPointer, true);
 }
 
-/** An address may end in #step=3&thread=5&banks. Else it starts at what went wrong. */
+/** An address may end in #step=3&thread=5&banks. Else it starts at what is wrong or costly. */
 function start() {
   const wishes = new URLSearchParams(location.hash.slice(1));
   const wrong = firstWrongCell();
@@ -105,7 +105,9 @@ function start() {
     const block = store?.block ?? wrong.launch.blocks[0];
     chooseCell(block, store?.step ?? block.steps.length - 1, wrong.cell);
   } else {
-    goTo(view.block, 0);
+    const wasteful = wastefulStep(view.block);
+    unfolded ||= wasteful !== undefined;
+    goTo(view.block, wasteful ?? 0);
   }
 }
 

@@ -1,5 +1,9 @@
 // Finds each finding's accesses in the recording, and tells the findings and the wrong outputs.
 
+/** @param {Finding} finding @param {Block} block @param {number} thread */
+const names = (finding, block, thread) =>
+  finding.message.includes(`thread (${coordinatesOf(thread, block.launch.block).join(", ")})`);
+
 /** The other access of a race, or the copy that is not awaited. @param {Finding} finding @param {Act} act */
 function rivalOf(finding, act) {
   const { block, phase, memory } = act.move;
@@ -16,12 +20,7 @@ function rivalOf(finding, act) {
       (stores(move) || stores(act.move)) &&
       (move.block !== block || (thread !== act.thread && move.phase === phase)),
   );
-  /** @param {Act} other */
-  const isNamed = (other) =>
-    finding.message.includes(
-      `thread (${coordinatesOf(other.thread, block.launch.block).join(", ")})`,
-    );
-  return latestOf(rivals.filter(isNamed)) ?? latestOf(rivals);
+  return latestOf(rivals.filter(({ thread }) => names(finding, block, thread))) ?? latestOf(rivals);
 }
 
 /** None if its block is not recorded so far. @param {Finding} finding @returns {Scene[]} */
@@ -137,7 +136,11 @@ function markScene(scene) {
     "absent",
     drawing === "barrier" ? threadElements.filter((_, thread) => !waiting.has(thread)) : [],
   );
-  mark("culprit", scene ? [threadElements[scene.thread]] : []);
+  // A finding from a run in another order has no thread in this one.
+  mark(
+    "culprit",
+    scene && names(scene.finding, scene.block, scene.thread) ? [threadElements[scene.thread]] : [],
+  );
   return acts
     .filter(({ move }) => move.block === scene?.block)
     .map((act) => {

@@ -84,7 +84,9 @@ const wrongOutputs = new Map(
     const numbers = numbersIn(places);
     const bytes = got.length / 2 / numbers.length;
     const offsets = new Map(numbers.map((place, i) => [place, i * bytes]));
-    const touched = launches.some((launch) => launch.memories.some(({ address }) => address === memory.address));
+    const touched = launches.some((launch) =>
+      launch.memories.some(({ address }) => address === memory.address),
+    );
     if (!touched) launches.at(-1)?.memories.push(memory);
     return [memory.address, { offsets, expected: bytesIn(expected), got: bytesIn(got) }];
   }),
@@ -123,7 +125,8 @@ function actsOn(moves, { table, place }) {
   /** @type {Act[]} */
   const acts = [];
   for (const move of moves) {
-    if (move.memory?.address !== table.memory.address || move.low >= end || move.high <= place) continue;
+    if (move.memory?.address !== table.memory.address || move.low >= end || move.high <= place)
+      continue;
     move.places.forEach((own, entry) => {
       if (own < end && place < own + move.bytes) acts.push(actOf(move, entry));
     });

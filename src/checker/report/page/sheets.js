@@ -43,7 +43,7 @@ function windowOn(block, table) {
   const count = Math.ceil((end - start) / format.bytes);
   /** @param {number} length */
   const upTo = (length) => Array.from({ length }, (_, i) => i);
-  if (count <= (isShared(table.memory) ? 4096 : 1100))
+  if (isShared(table.memory) ? count <= 4096 : count <= 1100 && count <= 48 * pitch)
     return [upTo(Math.ceil(count / pitch)), upTo(Math.min(pitch, count))];
   /** @type {Set<number>[]} */
   const [rows, columns] = [new Set(), new Set()];
@@ -73,11 +73,17 @@ function headingOf(table, isWhole) {
   const count = Math.ceil((end - start) / format.bytes);
   const facts = [
     isShared(memory) ? `${memory.space} shared` : memory.space,
-    isShared(memory) && end - start < memory.bytes ? `bytes ${start} to ${end - 1}` : "",
     table.shape === "declared" ? `${count / pitch} × ${pitch}` : `${count} long`,
     isWhole ? "" : "in part",
   ];
-  const heading = make("h2", "", memory.name, make("small", "", facts.filter(Boolean).join(", ")));
+  const offset = (start - memory.origin) / format.bytes;
+  const suffix = Number.isInteger(offset) ? ` + ${offset}` : ` + ${start} bytes`;
+  const heading = make(
+    "h2",
+    "",
+    memory.name + (offset > 0 ? suffix : ""),
+    make("small", "", facts.filter(Boolean).join(", ")),
+  );
   if (table.shape === "declared" || count < 2) return heading;
   const input = Object.assign(make("input"), { type: "number", min: "1", value: `${pitch}` });
   input.onchange = () => {
@@ -90,6 +96,27 @@ function headingOf(table, isWhole) {
   };
   heading.append(make("label", "", "pitch ", input));
   return heading;
+}
+
+/** In characters: the longest value that the table ever shows.
+ * @param {Block} block @param {Table} table @param {number[]} places */
+function longestValue(block, table, places) {
+  const last = contentsOf(block, table, block.steps.length);
+  const moves = block.moves.filter(
+    (move) => move.memory === table.memory && move.values.byteLength > 0,
+  );
+  const values = new Set([
+    ...places.flatMap((place) => [last(place), wrongAt({ table, place })?.expected]),
+    ...moves.flatMap(actsOf).flatMap((act) =>
+      cellsOf(act)
+        .filter((cell) => cell.table === table)
+        .map((cell) => ownValue(act, cell)),
+    ),
+  ]);
+  return [...values].reduce(
+    (/** @type {number} */ most, value) => Math.max(most, valueText(value ?? "", 4).length),
+    3,
+  );
 }
 
 /** @param {Block} block @param {Table} table */
@@ -133,6 +160,11 @@ function drawSheet(block, table) {
         );
     }
   });
+  if (hasNumbers)
+    grid.style.setProperty(
+      "--width",
+      `calc(${longestValue(block, table, [...cells.keys()])} * var(--digits) * 0.61 + 12px)`,
+    );
   steerByKeys(grid, [...cells.values()], columns.length, table.memory.name);
   const sheet = make(
     "section",
@@ -157,14 +189,24 @@ function drawSheet(block, table) {
   return sheet;
 }
 
-/** They stand in the order in which the block first touches them. @param {Block} block */
+/** They stand in the order of their first use, unless large ones would push shared memory away.
+ * @param {Block} block */
 function drawSheets(block) {
+  const isCrowded = tablesOf(block.launch).some(
+    ({ memory }) => isShared(memory) && memory.bytes > 1024,
+  );
   /** @param {Table} table */
   const firstUse = (table) => block.moves.findIndex((move) => move.memory === table.memory);
   /** @param {Table} table */
-  const orderOf = (table) => (firstUse(table) >= 0 ? firstUse(table) : block.moves.length);
+  const orderOf = (table) =>
+    isCrowded && isShared(table.memory)
+      ? -1
+      : firstUse(table) >= 0
+        ? firstUse(table)
+        : block.moves.length;
   const tables = tablesOf(block.launch).filter(
-    (table) => firstUse(table) >= 0 || isShared(table.memory) || wrongOutputs.has(table.memory.address),
+    (table) =>
+      firstUse(table) >= 0 || isShared(table.memory) || wrongOutputs.has(table.memory.address),
   );
   sheets.clear();
   byId("sheets").replaceChildren(

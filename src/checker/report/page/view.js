@@ -43,8 +43,9 @@ function describeThread(thread, now) {
     const [cell] = cellsOf(act);
     if (act.move.deed === "shuffle")
       return `takes ${valueText(valueShuffled(act))} from ${threadName(view.block, act.place)}`;
-    if (!cell || act.move.stray) return `${verbOfOne(act.move.deed)} ${cell ? cellName(cell) : ""}`;
-    return `${verbOfOne(act.move.deed)} ${cellName(cell)} (${valueText((stores(act.move) ? ownValue : valueLoaded)(act, cell))})`;
+    if (!cell || act.move.stray || act.move.deed === "update")
+      return `${verbOfOne(act.move.deed)} ${cell ? cellName(cell) : ""}`;
+    return `${verbOfOne(act.move.deed)} ${valueText((stores(act.move) ? ownValue : valueLoaded)(act, cell))} ${stores(act.move) ? "to" : "from"} ${cellName(cell)}`;
   });
   const name = `${capitalised(threadName(view.block, thread))} is lane ${thread % recording.lanes} of warp ${warpOf(thread)}`;
   return `${name}. In this step it ${deeds.join(", ") || "does nothing"}.`;

@@ -35,13 +35,19 @@ function sectorsOf(acts, memory) {
   return { pieces, best: Math.ceil(useful / recording.lineBytes) };
 }
 
+/** @param {Act[]} acts @param {Memory} memory */
+const costOf = (acts, memory) => (isShared(memory) ? passesOf : sectorsOf)(acts, memory);
+
 /** The cost for each warp that takes part. @param {Move} move @param {Memory} memory */
 function costsOf(move, memory) {
   return grouped(actsOf(move), (act) => warpOf(act.thread)).map((acts) => ({
     warp: warpOf(acts[0].thread),
-    ...(isShared(memory) ? passesOf : sectorsOf)(acts, memory),
+    ...costOf(acts, memory),
   }));
 }
+
+/** @param {Move} move @param {number} warp */
+const actsOfWarp = (move, warp) => actsOf(move).filter((act) => warpOf(act.thread) === warp);
 
 /** A pass or a sector, with each lane in the slot that it uses.
  * @param {Act[]} acts @param {number} count @param {(act: Act) => number} slotOf @param {number} width */
@@ -95,10 +101,11 @@ function drawSectors(sectors, move, memory) {
 
 /** @param {Move} move @param {number} warp */
 function drawShuffle(move, warp) {
-  const acts = actsOf(move).filter((act) => warpOf(act.thread) === warp);
+  const acts = actsOfWarp(move, warp);
   const lanes = Math.min(recording.lanes, countOf(move.block.launch.block));
   const picture = shape("svg", {
     class: "shuffle",
+    width: Math.max(lanes, 32) * 16,
     viewBox: `0 0 ${Math.max(lanes, 32) * 16} 124`,
   });
   /** @param {number} thread */
@@ -132,16 +139,25 @@ function drawShuffle(move, warp) {
 
 let unfolded = false;
 
-/** It is the chosen thread's warp, or else the costliest. @param {Move} move @param {number | undefined} thread */
-function drawWarp(move, thread) {
-  const { memory } = move;
+/** The chosen thread's warp, or else the costliest. @param {Move} move @param {number | undefined} thread */
+function warpToShow(move, thread) {
   const own = move.threads
     .map(warpOf)
     .find((warp) => thread !== undefined && warp === warpOf(thread));
-  if (move.deed === "shuffle") return drawShuffle(move, own ?? warpOf(move.threads[0]));
+  const costs = own === undefined && move.memory ? costsOf(move, move.memory) : [];
+  return (
+    own ??
+    costs.sort((a, b) => b.pieces.length - a.pieces.length)[0]?.warp ??
+    warpOf(move.threads[0])
+  );
+}
+
+/** @param {Move} move @param {number} warp */
+function drawWarp(move, warp) {
+  const { memory } = move;
+  if (move.deed === "shuffle") return drawShuffle(move, warp);
   if (!memory || memory.space === "constant" || move.stray) return "";
-  const costs = costsOf(move, memory).sort((a, b) => b.pieces.length - a.pieces.length);
-  const { warp, pieces, best } = costs.find((cost) => cost.warp === own) ?? costs[0];
+  const { pieces, best } = costOf(actsOfWarp(move, warp), memory);
   const cost = isShared(memory)
     ? counted(pieces.length, "pass", "es")
     : counted(pieces.length, recording.lineNoun);
@@ -167,10 +183,22 @@ function drawWarp(move, thread) {
 
 /** @param {Move[]} moves @param {number | undefined} thread */
 function showWarp(moves, thread) {
-  const parts = moves.slice(0, 8).map((move) => drawWarp(move, thread));
+  const shown = moves.slice(0, 8).map((move) => ({ move, warp: warpToShow(move, thread) }));
+  const parts = shown.map(({ move, warp }) => drawWarp(move, warp));
+  mark("of-warp", elementsOf(shown.flatMap(({ move, warp }) => actsOfWarp(move, warp))));
   byId("warp").hidden = !parts.some(Boolean);
   byId("costs").replaceChildren(
     ...parts,
     moves.length > 8 ? `And ${moves.length - 8} more accesses.` : "",
   );
+}
+
+/** The first step in which a warp pays four times what it must, if there is one. @param {Block} block */
+function wastefulStep(block) {
+  const isWasteful = (/** @type {Move} */ move) => {
+    if (!move.memory || move.memory.space === "constant") return false;
+    const { pieces, best } = costOf(actsOfWarp(move, warpOf(move.threads[0])), move.memory);
+    return pieces.length >= 4 * best;
+  };
+  return block.moves.slice(0, 200).find(isWasteful)?.step;
 }
