@@ -6,7 +6,7 @@ target_sources(course_tests PRIVATE docs_test.cpp judge_test.cpp teacher_test.cp
 
 # Built, and run, only by `ctest -C Full`. The shards let it use several cores.
 add_executable(answer_tests EXCLUDE_FROM_ALL answers_test.cpp part_one_test.cpp
-               parts_two_and_three_test.cpp)
+               parts_two_and_three_test.cpp part_four_test.cpp)
 set_up_program_tests(answer_tests)
 add_test(NAME Full.Build CONFIGURATIONS Full
          COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target answer_tests)

@@ -21,6 +21,7 @@ namespace {
 
 constexpr int first_pattern = 14;
 constexpr int first_to_mend = 21;
+constexpr int first_of_part_four = 24;
 
 fs::path handout_of(int number) {
   return course_dir / exercise_files().at(number - 1);
@@ -38,7 +39,7 @@ TEST_P(Handout, SetsTheSolutionsTaskAndFails) {
   EXPECT_EQ(read_file(handout_of(number)).substr(0, task.size()), task);
 
   const Verdict to_mend[] = {race, unwritten, uncoalesced};
-  const Verdict verdict = number < first_to_mend
+  const Verdict verdict = number < first_to_mend || number >= first_of_part_four
                               ? Verdict{"launch() launches no kernel.", "input  "}
                               : to_mend[number - first_to_mend];
   const Outcome outcome = judge(number, handout_of(number), "PLATFORM=cpu");
@@ -56,18 +57,19 @@ TEST_P(OtherStyle, Passes) {
 }
 
 using StepBefore = testing::TestWithParam<int>;
-INSTANTIATE_TEST_SUITE_P(Each, StepBefore, testing::Range(first_pattern + 1, first_to_mend),
+INSTANTIATE_TEST_SUITE_P(Each, StepBefore, testing::Values(15, 16, 17, 18, 19, 20, 24, 26),
                          testing::PrintToStringParamName());
 
 // The docs quote the verdict on the first one, and so test it.
 TEST_P(StepBefore, IsRightButMissesTheBudget) {
   const fs::path name = exercise_files().at(GetParam() - 1);
-  expect_refused(judge(GetParam(), source_dir / "src/lessons/patterns" / name, "PLATFORM=cpu"),
+  const char* const part = GetParam() < first_of_part_four ? "patterns" : "tensor_cores";
+  expect_refused(judge(GetParam(), source_dir / "src/lessons" / part / name, "PLATFORM=cpu"),
                  "every result is right, but the budget is not met.");
 }
 
 using Mended = testing::TestWithParam<int>;
-INSTANTIATE_TEST_SUITE_P(Each, Mended, testing::Range(first_to_mend, exercise_count + 1),
+INSTANTIATE_TEST_SUITE_P(Each, Mended, testing::Range(first_to_mend, first_of_part_four),
                          testing::PrintToStringParamName());
 
 TEST_P(Mended, IsAWholeProgramThatTheCheckerFindsSound) {

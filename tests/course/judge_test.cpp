@@ -49,6 +49,19 @@ TEST(Judge, NamesAndDrawsTheLineThatBreaksABudget) {
   EXPECT_CONTAINS(outcome.out, "my answer.cpp:" + lines_of(line).at(0) + ": this load");
 }
 
+// Only the inputs before it have bank conflicts.
+TEST(Judge, DrawsTheInputThatFails) {
+  const TemporaryFolder folder;
+  const fs::path picture = folder.path / "banks.svg";
+  const Outcome outcome = judge_edited(
+      6, {"s/pitch = side % 2.*/pitch = side == 31 ? 31 : side; if (side == 31) --rows;/"},
+      "PICTURE=" + quote(picture));
+  expect_refused(outcome, "the result is wrong");
+  EXPECT_CONTAINS(outcome.out, "side = 31\n");
+  EXPECT_CONTAINS(read_file(picture), "per warp");
+  EXPECT_FALSE(contains(read_file(picture), "32 passes per warp"));
+}
+
 TEST(Judge, ShowsTheCostsOfAPassBesideTheSolutions) {
   const Outcome outcome = judge_edited(3, {"s/__syncthreads..;/& &/"});
   expect_passed(outcome);

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -87,6 +88,11 @@ class Traffic : public Analysis {
     steps_[running.number] += running.moment - std::exchange(last_pause_, running.moment);
   }
 
+  void copy_begins(std::size_t bytes) { work_.asynchronous_bytes += bytes; }
+  void copies_awaited(std::size_t groups_left) {
+    work_.most_groups_left = std::max(work_.most_groups_left, groups_left);
+  }
+
   // Since the last call.
   [[gnu::cold]] kernelcheck::Work take_work() {
     for (std::size_t& steps : steps_) {
@@ -116,8 +122,10 @@ class Traffic : public Analysis {
   const CountsByLine& all() {
     std::vector<std::size_t> none;
     take_recent(none);
-    return all_;
+    return chosen_ ? *chosen_ : all_;
   }
+
+  void report_only(const CountsByLine& counts) { chosen_ = counts; }
 
  private:
   static constexpr std::size_t most_visits = 256;
@@ -206,6 +214,7 @@ class Traffic : public Analysis {
   std::vector<std::unique_ptr<Instruction>> instructions_;
   std::vector<Instruction*> in_this_warp_;
   CountsByLine all_;
+  std::optional<CountsByLine> chosen_;
   unsigned lanes_ = 0;
   kernelcheck::Work work_;
   std::array<std::size_t, hip_cpu::most_threads> steps_{};  // By the thread's number.

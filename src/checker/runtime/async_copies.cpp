@@ -28,6 +28,7 @@ void start(const Piece& piece, Queue queue, const void* barrier) {
     if (piece.read > 0) from = piece.from.touch(piece.read, piece.alignment, Action::load);
     Access to = piece.to.touch(piece.bytes, piece.alignment, Action::store);
     the<AsyncCopies>().copy_begins(to, from, queue, address_of(barrier));
+    the<Traffic>().copy_begins(piece.read);
     the<Unset>().fill(to);
     to.bytes = piece.read;
     if (from) the<Unset>().copy(to, *from);
@@ -184,6 +185,7 @@ void kernelcheck_await(Group group, std::uint32_t left) {
   if (!is_watched()) return;
   require_values(1, 2);
   const InMode busy;
+  the<Traffic>().copies_awaited(left);
   for (const Access& access :
        the<AsyncCopies>().await(queue_of(group), left, group == Group::bulk_reads))
     the<Races>().late_store(access);

@@ -27,6 +27,11 @@ const Work& work_of_last_tally() {
   return last_work;
 }
 
+void report_last_tally_only() {
+  const FromHost from_host;
+  the<Traffic>().report_only(run().tally_lines);
+}
+
 Tally take_tally() {
   const FromHost from_host;
   Run& own = run();

@@ -82,6 +82,18 @@ class Budget {
   void wide_global_loads() const { wide(work_.narrowest_global_load); }
   void wide_global_stores() const { wide(work_.narrowest_global_store); }
 
+  void copied_asynchronously(size_t bytes) const {
+    if (work_.asynchronous_bytes >= bytes) return;
+    breach({}, "%zu bytes of global memory must move by asynchronous copies, and %zu do", bytes,
+           work_.asynchronous_bytes);
+  }
+
+  void batches_left_by_a_wait(size_t least) const {
+    if (work_.most_batches_left >= least) return;
+    breach({}, "the batches that a wait leaves on their way should be %zu, and are %zu", least,
+           work_.most_batches_left);
+  }
+
   void through_shared(size_t bytes) const {
     const size_t stored = costs_.shared.bytes_stored;
     const size_t loaded = costs_.shared.bytes_loaded;
@@ -195,6 +207,7 @@ class Budget {
 
   [[gnu::format(printf, 2, 3)]] static void breach(const LineCost& at, const char* format, ...) {
     if (!costs_are_counted || first_breach[0] != '\0') return;
+    picture_this_input();
     char what[300];
     va_list values;
     va_start(values, format);

@@ -20,4 +20,17 @@ void time_beside_a_copy(const Launch& launch, size_t bytes_moved) {
   print_speed(bytes, seconds, seconds_per_copy(d_to.data(), d_from.data(), bytes));
 }
 
+inline double teraflops(int rows, int cols, int depth, double seconds) {
+  return 2.0 * rows * cols * depth / seconds / 1e12;
+}
+
+// Returns the seconds.
+template <typename Launch>
+double time_multiply(const Launch& launch, int rows, int cols, int depth) {
+  const double seconds = seconds_per_call(launch);
+  std::printf("time      %.3f ms, %.1f TFLOP/s\n", seconds * 1e3,
+              teraflops(rows, cols, depth, seconds));
+  return seconds;
+}
+
 }  // namespace judge

@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #include "budget.hpp"
 
@@ -39,6 +40,7 @@ class Messenger {
 static const Messenger messenger __attribute__((init_priority(101)));
 
 [[noreturn]] inline void not_yet(const char* reason) {
+  if (std::strstr(reason, "budget") == nullptr) picture_this_input();  // A breach chose its own.
   messenger.send(reason);
   std::exit(1);
 }

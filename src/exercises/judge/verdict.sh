@@ -102,7 +102,7 @@ build_trials() {
 compile_answer() {
   local language=hip
   [[ $2 != *.cu ]] || language=cu
-  limited 30 "$megabytes" bash src/checker/driver/kernelcheck-cc "${folders[@]}" -arch "$1" -x $language \
+  limited $((10#0${seconds%.*} + 20)) "$megabytes" bash src/checker/driver/kernelcheck-cc "${folders[@]}" -arch "$1" -x $language \
     -Dmain=main_of_the_answer -MMD -MF "$work/headers" -c "$2" -o "$work/answer.o" </dev/null
   if [[ $status == 137 ]]; then
     fail 'out of time' "it takes too long to compile."

@@ -13,6 +13,7 @@ namespace judge {
 
 struct Work {
   size_t steps = 0, steps_of_busiest_thread = 0, constant_loads = 0;
+  size_t asynchronous_bytes = 0, most_batches_left = 0;
   LineCost narrowest_shared_load, narrowest_global_load, narrowest_global_store;
 };
 
@@ -26,11 +27,19 @@ inline Work last_work() {
   return {work.steps,
           work.steps_of_busiest_thread,
           work.constant_loads,
+          work.asynchronous_bytes,
+          work.most_groups_left,
           line(work.shared_load, false),
           line(work.global_load, false),
           line(work.global_store, true)};
 #else
   return {};
+#endif
+}
+
+inline void picture_this_input() {
+#if COSTS_ARE_COUNTED
+  kernelcheck::report_last_tally_only();
 #endif
 }
 
