@@ -161,14 +161,13 @@ TEST(AnalysisOfAliasing, AValueIsLostThroughAnotherArray) {
 
 TEST(AnalysisOfAsyncCopies, OnlyAWaitCompletesACommittedCopy) {
   Events<AsyncCopies> e;
-  std::vector<Access> done;
-  e.analysis.copy_begins(e.at(1, e.shared, store), nullptr);
-  e.analysis.complete(0, nullptr, 1, done);
+  constexpr auto queue = AsyncCopies::Queue::small;
+  e.analysis.copy_begins(e.at(1, e.shared, store), std::nullopt, queue, 0);
+  EXPECT_EQ(e.analysis.await(queue, 0, false).size(), 0U);
   e.touch(2, e.shared, load);
-  e.analysis.commit(nullptr);
-  e.analysis.complete(0, nullptr, 1, done);
+  e.analysis.commit(queue);
+  EXPECT_EQ(e.analysis.await(queue, 0, false).size(), 1U);
   e.touch(3, e.shared, load);
-  EXPECT_EQ(done.size(), 1U);
   EXPECT_EQ(e.findings(), Found{"2: asynchronous copy not awaited"});
 }
 

@@ -101,6 +101,7 @@ namespace pybind11 {
 
 struct arg {
   explicit arg(const char* /*name*/) {}
+  arg& none(bool /*allowed*/ = true) { return *this; }
   template <typename Value>
   arg& operator=(const Value& /*usual*/) {
     return *this;
