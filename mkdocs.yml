@@ -26,6 +26,7 @@ nav:
       - "Part one: shared memory": tutorial.md
       - patterns.md
       - mending.md
+      - tensor_cores.md
       - mistakes.md
       - replay.md
       - teaching.md
@@ -33,6 +34,9 @@ nav:
       - checker.md
       - large.md
       - projects.md
+      - instructions.md
+      - libraries.md
+      - pytorch.md
   - The library:
       - library.md
       - performance.md

@@ -47,6 +47,7 @@ inline std::vector<const Move*> in_lockstep(const RecordedBlock& block, const Si
   }
   std::sort(keys.begin(), keys.end());
   std::vector<const Move*> moves;
+  moves.reserve(keys.size());
   for (const Key& key : keys) moves.push_back(std::get<const Move*>(key));
   return moves;
 }

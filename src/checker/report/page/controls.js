@@ -78,7 +78,6 @@ function wire() {
   addEventListener("pointerover", ({ target }) =>
     pointAt(target ? subjects.get(target) : undefined),
   );
-  addEventListener("resize", showPointer);
   byId("stage").addEventListener("scroll", showPointer, true);
 }
 

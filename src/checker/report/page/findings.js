@@ -118,7 +118,7 @@ function drawFindings() {
     "p",
     "finding",
     make("strong", "", `✗ ${counted(wrong, "wrong output")}. `),
-    "Each has a ✗ and the value that was expected. Click one to see where it came from. ",
+    "Each is marked, with the value that was expected. Click one to see where it came from. ",
   );
   byId("findings").replaceChildren(...recording.findings.map(drawFinding), wrong > 0 ? notice : "");
 }

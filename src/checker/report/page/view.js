@@ -135,6 +135,9 @@ function drawTicks(block) {
   byId("step", HTMLInputElement).max = `${last}`;
 }
 
+// An array is laid out only when it comes into sight, and the arrows must then follow.
+const layoutWatcher = new ResizeObserver(showPointer);
+
 function redraw() {
   const { block } = view;
   const { launch } = block;
@@ -151,6 +154,8 @@ function redraw() {
   drawTicks(block);
   drawThreads(block);
   drawSheets(block);
+  layoutWatcher.disconnect();
+  for (const part of [byId("stage"), ...byId("sheets").children]) layoutWatcher.observe(part);
   showStep();
 }
 

@@ -73,7 +73,7 @@ function drawPasses(passes, move, memory) {
     make(
       "p",
       "hint",
-      "A bank serves one word at a time. Each row is a pass, each column a bank, and the numbers are lanes.",
+      "A bank serves one word at a time. Each row is a pass, and each column a bank. A number is a lane, and + is several.",
     ),
     make("div", "passes", make("div", "piece", ...banks), ...rows),
   ];
@@ -105,7 +105,7 @@ function drawShuffle(move, warp) {
   const lanes = Math.min(recording.lanes, countOf(move.block.launch.block));
   const picture = shape("svg", {
     class: "shuffle",
-    width: Math.max(lanes, 32) * 16,
+    width: Math.max(lanes, 32) * 13,
     viewBox: `0 0 ${Math.max(lanes, 32) * 16} 124`,
   });
   /** @param {number} thread */
