@@ -88,6 +88,7 @@ def draw_lessons():
 
 def draw_accesses(name, program, arguments, arch="sm_90"):
     subprocess.run(["bash", "src/checker/driver/kernelcheck", "--no-counts", "--arch", arch,
+                    "-idirafter", "src", "-idirafter", "src/support",
                     "--picture", HERE / name, program, "--", *arguments.split()],
                    cwd=HERE.parent.parent, check=True, stdout=subprocess.DEVNULL)
 
