@@ -14,7 +14,7 @@ const elementsOf = (acts) => acts.flatMap(cellsOf).map(elementOf);
 function drawThreads(block) {
   const count = countOf(block.launch.block);
   const columns = Math.min(count, recording.lanes);
-  const size = count <= 16 ? "large" : count <= 128 && columns <= 32 ? "medium" : "small";
+  const size = count <= 16 ? "large" : count <= 96 && columns <= 32 ? "medium" : "small";
   const grid = make("div", `grid threads ${size}`);
   grid.style.setProperty("--columns", `${columns}`);
   threadElements = Array.from({ length: count }, (_, thread) => {

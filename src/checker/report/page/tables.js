@@ -8,9 +8,23 @@ function kindNamed(type) {
   return /^char\b/.test(type) ? "char" : /\b(int|long|short)/.test(type) ? "int" : "unknown";
 }
 
-/** The narrowest access of a known type tells the elements. @param {Move[]} moves @returns {Format} */
+/** Of the global array that a store to shared memory copies, if it does. @param {Move} move
+ * @returns {Format | undefined} */
+function formatCopied({ block, index, step, bytes, deed, memory }) {
+  const load = block.moves[index - 1];
+  if (deed !== "store" || !memory || !isShared(memory) || load?.memory?.space !== "global")
+    return undefined;
+  const isCopy = load.deed === "load" && load.step === step && load.bytes === bytes;
+  return isCopy ? tablesIn(block.launch, load.memory)[0].format : undefined;
+}
+
+/** The narrowest access of a known type tells the elements, or else what is copied there.
+ * @param {Move[]} moves @returns {Format} */
 function formatSeen(moves) {
   const typed = moves.filter((move) => move.type !== "untyped" && move.bytes <= 8);
+  const store = typed.length === 0 ? moves.find(stores) : undefined;
+  const copied = store && formatCopied(store);
+  if (copied) return copied;
   const bytes = Math.min(
     typed.length > 0 ? 8 : 4,
     ...new Set((typed.length > 0 ? typed : moves).map((m) => m.bytes)),
