@@ -48,19 +48,14 @@ with_conda() {
   return 1
 }
 
-# Debian's CUB is too old. This wheel is NVIDIA's own, and holds only headers.
-cccl_with_pip() {
-  python3 -m pip install -q --upgrade --target "$own/cccl" 'nvidia-cuda-cccl==13.0.*' && ln -sfn nvidia/cu13/include "$own/cccl/include"
-}
-
 if ! has_tools && ! tools_with_apt && ! with_conda llvm {clangxx,clangdev,llvmdev}=22 llvm-openmp nlohmann_json cmake git; then
   echo "setup: install Clang 18 or later, the headers of Clang and of LLVM, nlohmann-json, CMake 3.24, g++ and git." >&2
   echo "Or install micromamba, and run make setup again." >&2
   exit 2
 fi
-# The course needs neither of these.
+# The course needs neither of these. Debian's CUB is too old.
 has_blas || { apt_is_ready && apt_install libopenblas0; } || with_conda blas libopenblas ||
   echo "setup: found no way to install OpenBLAS, which programs that call cuBLAS or hipBLAS need" >&2
-has_cccl || with_conda cccl cccl=3.0 || cccl_with_pip ||
-  echo "setup: found no way to install CCCL, which programs that use CUB, Thrust or libcu++ need. Install micromamba or pip" >&2
+has_cccl || with_conda cccl cccl=3.0 ||
+  echo "setup: found no way to install CCCL, which programs that use CUB, Thrust or libcu++ need. Install micromamba, or CUDA's toolkit" >&2
 echo "setup: Clang is in $(find_llvm)"

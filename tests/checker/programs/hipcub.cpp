@@ -113,24 +113,27 @@ CASE(fewer_threads_than_named, 1, 100, 0) {
 }
 
 CASE(warps_share_storage, 1, 64, 0) {
-  using Reduce = hipcub::WarpReduce<int, 16>;
-  __shared__ Reduce::TempStorage storage[4];
+  using Reduce = hipcub::WarpReduce<int, 12>;
+  __shared__ Reduce::TempStorage storage[2];
+  if (t % 32 >= 12) return;
   // finds: race on shared memory
-  const int sum = Reduce(storage[bad ? 0 : t / 16]).Sum(t % 16, 10);
-  assert(bad || t % 16 != 0 || sum == sum_to(9));
+  const int sum = Reduce(storage[bad ? 0 : t / 32]).Sum(t % 32, 10);
+  assert(bad || t % 32 != 0 || sum == sum_to(9));
 }
 
-CASE(warp_scans_twice, 1, 32, 0) {
+CASE(whole_warps_only_shuffle, 1, 32, 0) {
   using Scan = hipcub::WarpScan<int>;
   __shared__ Scan::TempStorage storage;
+  __shared__ int tile[32];
+  tile[t] = t;
   int before = 0;
   int total = 0;
   Scan(storage).ExclusiveSum(t + 1, before, total);
-  assert(bad || (before == sum_to(t) && total == sum_to(32)));
+  assert(before == sum_to(t) && total == sum_to(32));
+  assert(Scan(storage).Broadcast(before, 4) == sum_to(4));
   if (!bad) __syncwarp();
   // finds: race on shared memory
-  const int fifth = Scan(storage).Broadcast(before, 4);
-  assert(bad || fifth == sum_to(4));
+  data[t] = tile[31 - t];
 }
 
 CASE(segments, 1, 32, 0) {

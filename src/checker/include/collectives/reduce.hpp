@@ -47,6 +47,7 @@ class Reduction {
   // Returns the total of the first `count` threads, given each warp's in its first lane.
   template <typename Combine>
   T total_of_warps(const T& of_warp, Combine& combine, unsigned count) {
+    if constexpr (Team::only_shuffles) return of_warp;
     const unsigned rank = Team::all().thread_rank();
     if (rank % Team::width == 0 && rank < count) totals_[rank / Team::width] = of_warp;
     Team::all().sync();

@@ -69,6 +69,7 @@ class Scanning {
 
  protected:
   T broadcast(const T& value, unsigned from) {
+    if constexpr (Team::only_shuffles) return Team::all().shfl(value, from);
     if (Team::all().thread_rank() == from) totals_[0] = value;
     Team::all().sync();
     return totals_[0];
@@ -91,10 +92,13 @@ class Scanning {
     const unsigned own_warp = Team::all().thread_rank() / Team::width;
     const T in_warp = cooperative_groups::inclusive_scan(warp, folded(in, combine), combine);
     const T before_in_warp = warp.shfl_up(in_warp, 1);
-    if (warp.thread_rank() == warp.size() - 1) totals_[own_warp] = in_warp;
-    Team::all().sync();
+    if constexpr (!Team::only_shuffles) {
+      if (warp.thread_rank() == warp.size() - 1) totals_[own_warp] = in_warp;
+      Team::all().sync();
+    }
 
-    const T total = folded<T>({totals_[0], TempStorage::warps}, combine);
+    const T total = Team::only_shuffles ? warp.shfl(in_warp, warp.size() - 1)
+                                        : folded<T>({totals_[0], TempStorage::warps}, combine);
     Start before_warp;
     if (own_warp > 0) before_warp = std::optional<T>(folded<T>({totals_[0], own_warp}, combine));
     Start before = start_for(total);

@@ -1,7 +1,8 @@
-// The threads that do one of CUB's operations together: a block, or some lanes of a warp.
+// The threads that do one of hipCUB's operations together: a block, or some lanes of a warp.
 //
-// Every operation ends with all of its threads reading the TempStorage, and begins with one of them
-// writing it. So a second use with no barrier between is a race, whatever the team's size.
+// An operation ends with all of its threads reading the TempStorage, and begins with one of them
+// writing it. So a second use with no barrier between is a race. But as in hipCUB, a power of two
+// of lanes only shuffle: they need no storage, and order no memory.
 #pragma once
 
 #include <hip/hip_cooperative_groups.h>
@@ -33,14 +34,14 @@ inline cooperative_groups::coalesced_group part_of_warp(unsigned width) {
 template <int lanes>
 struct WarpTeam {
   static_assert(lanes >= 1 && lanes <= HIP_CPU_LANES, "a logical warp must fit in a warp");
-  static constexpr bool is_block = false;
+  static constexpr bool is_block = false, only_shuffles = (lanes & (lanes - 1)) == 0;
   static constexpr unsigned size = lanes, width = lanes;
   static cooperative_groups::coalesced_group all() { return part_of_warp(width); }
 };
 
 template <int threads>
 struct BlockTeam {
-  static constexpr bool is_block = true;
+  static constexpr bool is_block = true, only_shuffles = false;
   static constexpr unsigned size = threads, width = HIP_CPU_LANES;
   static cooperative_groups::thread_group all() { return cooperative_groups::thread_group(); }
 };

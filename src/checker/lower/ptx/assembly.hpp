@@ -51,7 +51,8 @@ class Assembly : public Warps {
       } else if (constraint.Type == InlineAsm::isOutput) {
         Type* const type = call.getType();
         all.push_back(results.emplace_back(new_local(
-            function, type->isStructTy() ? type->getStructElementType(results.size()) : type)));
+            function,
+            type->isStructTy() ? type->getStructElementType(unsigned(results.size())) : type)));
       }
     }
     for (const auto& [i, variable] : enumerate(all)) {

@@ -79,7 +79,7 @@ class Memory : protected Arithmetic {
 
   // Of 16 bytes, the first 8 are read first and written last, so they may vouch for the rest.
   Value* move_atomically(Value* at, Value* value, bool stores, Reach reach, Ordering order) {
-    const unsigned bits = value->getType()->getPrimitiveSizeInBits();
+    const unsigned bits = width_of(value->getType());
     const Number type = bits == 8    ? Number::u8
                         : bits == 16 ? Number::u16
                         : bits == 32 ? Number::u32

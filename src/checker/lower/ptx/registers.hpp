@@ -48,6 +48,10 @@ class Registers {
                              : builder.getDoubleTy();
   }
 
+  static unsigned width_of(Type* type) {
+    return static_cast<unsigned>(type->getPrimitiveSizeInBits());
+  }
+
   AllocaInst* add_register(const std::string& name, Type* type) {
     return scopes.back()[name] = new_local(function, type);
   }
@@ -56,7 +60,7 @@ class Registers {
   Value* as(Value* value, Type* type, bool is_signed = false) {
     if (value->getType() == type) return value;
     const auto integer_for = [&](Type* own) {
-      return builder.getIntNTy(function.getParent()->getDataLayout().getTypeSizeInBits(own));
+      return builder.getIntNTy(own->isPointerTy() ? 64 : width_of(own));
     };
     value = builder.CreateBitOrPointerCast(value, integer_for(value->getType()));
     return builder.CreateBitOrPointerCast(
@@ -208,7 +212,7 @@ class Registers {
   }
 
   void unpack(const std::vector<Term>& parts, Value* whole) {
-    const unsigned bits = whole->getType()->getPrimitiveSizeInBits(), width = bits / parts.size();
+    const unsigned bits = width_of(whole->getType()), width = bits / parts.size();
     if (width < 8) throw Unmodelled{};
     whole = as(whole, builder.getIntNTy(bits));
     for (const auto& [i, part] : enumerate(parts))
