@@ -235,7 +235,7 @@ TEST(CheckerCommand, EachLayerIncludesOnlyThoseAboveIt) {
       {"report", "model|analyses"}, {"runtime", "model|analyses|report"},
       {"lower", "runtime"},         {"driver", "runtime|lower"}};
   for (const auto& [layer, above] : layers) {
-    const std::string includes = R"(grep -rh '^#include "\.\./' src/checker/)" + layer;
+    const std::string includes = R"(grep -rhE '^#include "(\.\./)+\w+/' src/checker/)" + layer;
     const std::string others = R"( | grep -vE '\./()" + above + ")/'";
     EXPECT_EQ(run(includes + others).out, "") << layer;
   }
