@@ -144,7 +144,8 @@ class Assembly : public Warps {
   bool steer() {
     if (opcode == "reg") return declare_registers(), true;
     if (opcode == "nanosleep") return take("u32"), CALL_HOOK(builder, sleep), true;
-    if (opcode == "trap") return builder.CreateIntrinsic(Intrinsic::trap, {}, {}), true;
+    if (opcode == "trap")
+      return builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::trap, {}), true;
     // Launches never overlap here, and registers never run out.
     if (opcode == "griddepcontrol" || opcode == "setmaxnreg") return modifiers.clear(), true;
     if (opcode != "bra") return false;
