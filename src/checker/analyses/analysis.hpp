@@ -35,6 +35,7 @@ class Analysis {
 
   // A kernel's access to a region, just before it happens. It is within bounds.
   void access(const Access& /*access*/) {}
+  void stray(const Access& /*access*/) {}  // One that is not, and so never happens.
   void atomic_changed_memory() {}
   void fence(hip_cpu::Scope /*scope*/, bool /*acquires*/, bool /*releases*/) {}
 

@@ -11,7 +11,6 @@
 
 #include "analysis.hpp"
 #include "block_tape.hpp"
-#include "stray.hpp"
 
 namespace checker {
 
@@ -41,6 +40,11 @@ class Recorder : public Analysis {
   }
   [[gnu::always_inline]] void access(const Access& access) {
     if (RARELY(sources_ != nullptr)) record(access);
+  }
+  [[gnu::cold]] void stray(const Access& access) {
+    if (sources_ == nullptr || access.region == nullptr) return;
+    catch_up();
+    add({Deed(access.action), access.region, access.bytes, {}, true}, access, 0);
   }
   void thread_pauses(bool at_barrier) {
     if (sources_ != nullptr) record_pause(at_barrier);
@@ -77,8 +81,6 @@ class Recorder : public Analysis {
   }
 
   [[gnu::noinline]] void end_launch() {
-    const std::vector<Finding>& findings = context.findings.all;
-    for (std::size_t i = findings_seen_; i < findings.size(); ++i) record_stray(findings[i]);
     catch_up();
     for (auto& [number, tape] : tapes_) keep_or_drop(tape);
     tapes_.clear();
@@ -162,22 +164,6 @@ class Recorder : public Analysis {
       if (!loads)
         promises_.push_back({&tape.block, std::size_t(move - &tape.block.moves[0]), span});
     }
-  }
-
-  // Of several regions, it is the one that this instruction has touched before.
-  void record_stray(const Finding& finding) {
-    std::vector<Access> strays = stray_accesses_of(finding, context);
-    const std::vector<Move>& moves = own_tape().block.moves;
-    const auto is_new = [&](const Access& stray) {
-      return std::none_of(moves.begin(), moves.end(), [&](const Move& move) {
-        return move.region == stray.region && move.path.back().site == stray.site;
-      });
-    };
-    if (strays.size() > 1)
-      strays.erase(std::remove_if(strays.begin(), strays.end(), is_new), strays.end());
-    if (strays.size() != 1) return;
-    const Access& stray = strays.front();
-    add({Deed(stray.action), stray.region, stray.bytes, {}, true}, stray, 0);
   }
 
   [[gnu::noinline]] void record_pause(bool at_barrier) {

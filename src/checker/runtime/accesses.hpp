@@ -71,6 +71,7 @@ inline Access access_to(Target target, Site site, const Place& place, Span span,
   if (access.local != nullptr ? !access.local->span.holds(access.address, access.bytes)
                               : !is_usable(access)) {
     if (explained) context.abandon(hipErrorLaunchFailure);
+    tell_all([&](auto& analysis) { analysis.stray(access); });
     bounds.stray_access(access);
     return {};
   }
