@@ -168,8 +168,8 @@ void kernelcheck_copy_box(void* tile_given, const TensorMap* map_given, void* ba
     if (loads)
       start({shared, global, bulk_piece, inside, bulk_piece, map.fills_with_nan ? 0x7FF77FF7U : 0},
             Queue::bulk, barrier.at);
-    if (!loads && inside > 0)
-      start({global, shared, inside, inside, bulk_piece}, Queue::bulk, nullptr);
+    if (!loads && inside > 0)  // An H100 stores a row's last piece whole, into the gap after it.
+      start({global, shared, bulk_piece, bulk_piece, bulk_piece}, Queue::bulk, nullptr);
   }
   if (loads) after_copies_to(barrier, bytes);
 }
