@@ -105,7 +105,8 @@ class FlagReader {
     if (meanings_.count(word) > 0) return obey(word, word), 1;
     if (matches("^(-[DILUlox]|-isystem|-M[FTQ])(.+)", word, &parts))
       return obey(parts[1].str(), parts[2].str()), 1;
-    for (const auto& [spelling, meaning] : meanings_) {
+    // Backwards, so that -Wl,* comes before -W*.
+    for (const auto& [spelling, meaning] : llvm::reverse(meanings_)) {
       if (fnmatch(spelling.c_str(), word.c_str(), 0) == 0) return obey(spelling, word), 1;
     }
     return pass_on(word), 1;

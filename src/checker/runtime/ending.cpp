@@ -79,7 +79,7 @@ bool write_report(std::string path, const std::string& text) {
 // GitHub keeps one report of each category. The driver's programs all have one name.
 std::string category_of_run() {
   const std::string& path = run().settings.sarif;
-  const std::string file = path.substr(path.rfind('/') + 1);
+  std::string file = path.substr(path.rfind('/') + 1);
   if (!run().settings.runs_alone()) return file;
   std::string command;
   std::getline(std::ifstream("/proc/self/cmdline"), command, char(EOF));

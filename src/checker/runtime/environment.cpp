@@ -42,7 +42,7 @@ Settings read_settings() try {
   Settings settings = settings_from(words_of(std::getenv("KERNELCHECK_OPTIONS")));
   // The program may use getopt too. This has it start afresh, and leaves optind at 1.
   optind = 0;
-  getopt(1, &program_invocation_name, "");
+  static_cast<void>(getopt(1, &program_invocation_name, ""));
   // It may also change its folder before these are written.
   for (std::string* path : {&settings.json, &settings.sarif, &settings.picture, &settings.replay}) {
     if (!path->empty() && path->front() != '/') *path = working_folder() + "/" + *path;

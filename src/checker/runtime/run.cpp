@@ -62,7 +62,7 @@ struct Lifetime {
     catch_signals();
     on_exit([](int status, void* /*unused*/) { program_exits(status); }, nullptr);
   }
-  ~Lifetime() { end_run(); }
+  ~Lifetime() { end_run(); }  // NOLINT(bugprone-exception-escape): the process ends anyway.
 } const lifetime;
 
 }  // namespace
