@@ -16,6 +16,7 @@ class Signals {
     for (Constant* const one : reached) {
       if (auto* const function = dyn_cast<Function>(one)) look_through(*function);
     }
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
     for (std::size_t i = 0; i < atomics_.size(); ++i) {
       heeded |= atomics_[i]->hasStructRetAttr() || atomics_[i]->hasAddressTaken();
       for (User* const user : atomics_[i]->users()) {

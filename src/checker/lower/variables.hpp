@@ -75,9 +75,8 @@ inline GlobalVariable* replace_variable(GlobalVariable* old, Type* type, Constan
   return made;
 }
 
-inline GlobalVariable* declare_instead(GlobalVariable* old, std::string symbol) {
-  return replace_variable(old, old->getValueType(), nullptr, GlobalValue::ExternalLinkage,
-                          std::move(symbol));
+inline GlobalVariable* declare_instead(GlobalVariable* old, const std::string& symbol) {
+  return replace_variable(old, old->getValueType(), nullptr, GlobalValue::ExternalLinkage, symbol);
 }
 
 inline Space space_of(const GlobalVariable& variable, Space annotated) {

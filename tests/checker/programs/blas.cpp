@@ -63,21 +63,21 @@ HOST_CASE(results) {
   cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 16, 16, 16, &one, a, lda, a, 16, &(beta), c, 16)
 
 HOST_CASE(a_leading_dimension_too_long) {
-  float* const a = zeros<float>();
+  auto* const a = zeros<float>();
   // finds: global access out of bounds
   // says: for A, this call reads 1084 bytes
   SQUARE(new_handle(), a, bad ? 17 : 16, zero, zeros<float>());
 }
 
 HOST_CASE(a_leading_dimension_too_short) {
-  float* const a = zeros<float>();
+  auto* const a = zeros<float>();
   // finds: API call misused
   // says: A has 16 rows, and a leading dimension of 15
   SQUARE(new_handle(), a, bad ? 15 : 16, zero, zeros<float>());
 }
 
 HOST_CASE(beta_reads_the_result) {
-  float *const a = zeros<float>(), *c = nullptr;
+  auto *const a = zeros<float>(), *c = nullptr;
   hipMalloc(&c, 256 * sizeof(float));
   // finds: uninitialised read of global memory
   // says: make beta 0
@@ -89,7 +89,7 @@ __global__ void fill(float* a) {
 }
 
 HOST_CASE(another_stream) {
-  float *const a = zeros<float>(), *const c = zeros<float>();
+  auto *const a = zeros<float>(), *const c = zeros<float>();
   cublasHandle_t handle = new_handle();
   hipStream_t side = nullptr;
   hipStreamCreateWithFlags(&side, hipStreamNonBlocking);

@@ -139,7 +139,7 @@ CASE(shared_memory_of_another_block, 2, 1, 0) {
 
 template <int alignment>
 __device__ void stage(int* data, int t) {
-  __shared__ alignas(alignment) char buffer[32 * 16];
+  alignas(alignment) __shared__ char buffer[32 * 16];
   // finds: misaligned access
   // says: whose declaration promises only 1
   // says: remedy: declare it with alignas(16)

@@ -161,7 +161,7 @@ class Arithmetic : protected OneInstruction {
     take_any({"rn", "approx", "full"});
     const bool flushes = take("ftz") && kind.bits == 32;
     const auto x = [&](unsigned i) { return flushes ? flushed(in(i, kind)) : in(i, kind); };
-    const auto call = [&](StringRef name, std::vector<Value*> arguments) {
+    const auto call = [&](StringRef name, const std::vector<Value*>& arguments) {
       const std::vector<Type*> types(arguments.size(), type_of(kind));
       const std::string symbol = name.str() + (kind.bits == 32 ? "f" : "");
       return builder.CreateCall(function.getParent()->getOrInsertFunction(

@@ -45,11 +45,13 @@ using PackedTensorAccessor32 = GenericPackedTensorAccessor<T, dimensions, Traits
 template <typename T, std::size_t dimensions, template <typename> class Traits = DefaultPtrTraits>
 using PackedTensorAccessor64 = GenericPackedTensorAccessor<T, dimensions, Traits, int64_t>;
 
-#define KERNELCHECK_TENSOR_ARITHMETIC(X)                                                           \
-  X(abs)                                                                                           \
-  X(add) X(add_) X(all) X(allclose) X(argmax) X(bmm) X(cat) X(cumsum) X(div) X(div_) X(equal)      \
-      X(exp) X(log) X(matmul) X(max) X(mean) X(min) X(mm) X(mul) X(mul_) X(pow) X(relu) X(sigmoid) \
-          X(softmax) X(sqrt) X(stack) X(sub) X(sum) X(tanh)
+// clang-format off
+#define KERNELCHECK_TENSOR_ARITHMETIC(X) \
+  X(abs) X(add) X(add_) X(all) X(allclose) X(argmax) X(bmm) X(cat) \
+  X(cumsum) X(div) X(div_) X(equal) X(exp) X(log) X(matmul) X(max) \
+  X(mean) X(min) X(mm) X(mul) X(mul_) X(pow) X(relu) X(sigmoid) \
+  X(softmax) X(sqrt) X(stack) X(sub) X(sum) X(tanh)
+// clang-format on
 
 class Tensor {
  public:

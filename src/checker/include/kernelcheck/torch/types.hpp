@@ -46,12 +46,15 @@ HIP_CPU_KERNEL_CODE_END
 using Half = Narrow<__half>;
 using BFloat16 = Narrow<__nv_bfloat16>;
 
-#define KERNELCHECK_SCALAR_TYPES(X)                                                      \
-  X(Byte, kUInt8, std::uint8_t)                                                          \
-  X(Char, kInt8, std::int8_t)                                                            \
-  X(Short, kInt16, std::int16_t) X(Int, kInt32, int) X(Long, kInt64, std::int64_t)       \
-      X(Half, kFloat16, c10::Half) X(Float, kFloat32, float) X(Double, kFloat64, double) \
-          X(Bool, kBoolean, bool) X(BFloat16, kBrainFloat, c10::BFloat16)
+#define KERNELCHECK_SCALAR_TYPES(X) \
+  X(Byte, kUInt8, std::uint8_t)     \
+  X(Char, kInt8, std::int8_t)       \
+  X(Short, kInt16, std::int16_t)    \
+  X(Int, kInt32, int)               \
+  X(Long, kInt64, std::int64_t)     \
+  X(Half, kFloat16, c10::Half)      \
+  X(Float, kFloat32, float)         \
+  X(Double, kFloat64, double) X(Bool, kBoolean, bool) X(BFloat16, kBrainFloat, c10::BFloat16)
 
 #define KERNELCHECK_EACH(Name, other_name, T) Name,
 enum class ScalarType { KERNELCHECK_SCALAR_TYPES(KERNELCHECK_EACH) };
@@ -197,11 +200,11 @@ struct IntArrayRef : std::vector<std::int64_t> {
   }()
 #define AT_DISPATCH_CASE_FLOATING_TYPES(...) \
   AT_DISPATCH_CASE(::c10::kDouble, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kFloat, __VA_ARGS__)
-#define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)                                              \
-  AT_DISPATCH_CASE(::c10::kByte, __VA_ARGS__)                                             \
-  AT_DISPATCH_CASE(::c10::kChar, __VA_ARGS__)                                             \
-  AT_DISPATCH_CASE(::c10::kShort, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kInt, __VA_ARGS__) \
-      AT_DISPATCH_CASE(::c10::kLong, __VA_ARGS__)
+#define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)   \
+  AT_DISPATCH_CASE(::c10::kByte, __VA_ARGS__)  \
+  AT_DISPATCH_CASE(::c10::kChar, __VA_ARGS__)  \
+  AT_DISPATCH_CASE(::c10::kShort, __VA_ARGS__) \
+  AT_DISPATCH_CASE(::c10::kInt, __VA_ARGS__) AT_DISPATCH_CASE(::c10::kLong, __VA_ARGS__)
 #define AT_DISPATCH_CASE_ALL_TYPES(...) \
   AT_DISPATCH_CASE_INTEGRAL_TYPES(__VA_ARGS__) AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__)
 
