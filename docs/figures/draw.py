@@ -96,7 +96,4 @@ def draw_accesses(name, program, arguments, arch="sm_90"):
 draw_bench()
 draw_permutations()
 draw_lessons()
-draw_accesses("sectors_naive.svg", "src/lessons/main.cpp", "--lesson 2 32 32")
-draw_accesses("banks_unpadded.svg", "src/lessons/main.cpp", "--lesson 5 32 32 --tile 32")
-draw_accesses("banks_padded.svg", "src/main.cpp", "32 32 --tile 32")
 draw_accesses("banks_amd.svg", "src/lessons/main.cpp", "--lesson 12", arch="gfx942")

@@ -47,7 +47,9 @@ __device__ void start_copies(__half (*tile)[step], const __half* from, int depth
   const int k = threadIdx.x % 8 * 8;
 #pragma unroll
   for (int top = 0; top < side; top += threads / 8) {
-    __pipeline_memcpy_async(&tile[top + row][swizzled(row, k)], &from[(top + row) * depth + k], 16);
+    // Only the second term differs between these copies, and it is the same in every thread.
+    const size_t offset = size_t(row * depth + k) + size_t(top) * depth;
+    __pipeline_memcpy_async(&tile[top + row][swizzled(row, k)], &from[offset], 16);
   }
 }
 
