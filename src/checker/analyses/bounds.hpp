@@ -65,7 +65,7 @@ class Bounds : public Analysis {
 
   // The address is aligned here, but a GPU's compiler may put the variable elsewhere.
   [[gnu::cold]] void aligned_by_chance(const Access& access, std::size_t promised) {
-    if (!by_chance_.insert(access.site).second) return;
+    if (!by_chance_.insert({access.region, access.alignment}).second) return;
     const std::string needed = std::to_string(access.alignment);
     context.report(
         {sites.line(access.site),
@@ -202,7 +202,7 @@ class Bounds : public Analysis {
     return finding;
   }
 
-  std::set<Site> by_chance_;
+  std::set<std::pair<const Region*, std::uint32_t>> by_chance_;
 };
 
 }  // namespace checker

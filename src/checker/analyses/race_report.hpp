@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <utility>
@@ -184,6 +185,8 @@ class RaceReport : Analysis {
   }
 
   [[nodiscard]] const char* remedy_by_barrier() const {
+    if (race.same_warp && std::strstr(sites.place(store).file, "/include/mma.h") != nullptr)
+      return "store_matrix_sync orders nothing: put __syncwarp() after it";
     if (race.access.action == Action::update || race.other_action == Action::update) {
       return "put __syncthreads() between the atomics and the plain access";
     }

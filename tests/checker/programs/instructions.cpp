@@ -133,6 +133,7 @@ CASE(a_store_is_no_barrier, 1, 32, 0) {
   wmma::store_matrix_sync(staged, sum, 16, wmma::mem_row_major);
   if (!bad) __syncwarp();
   // finds: race on shared memory
+  // says: __syncwarp()
   data[t] = staged[t] == 1;
 }
 

@@ -16,7 +16,6 @@
 #include <hip/detail/standard.hpp>
 
 HIP_CPU_KERNEL_CODE_BEGIN
-#include <hip/detail/async_copies.hpp>
 #include <hip/detail/atomics.hpp>
 #include <hip/detail/intrinsics.hpp>
 #include <hip/detail/language.hpp>

@@ -99,11 +99,6 @@ void lanes_counted();  // The call's result has a bit for each lane.
 void atomic(const void* address, std::size_t bytes, const Atomic& how);
 void atomic_changed_memory();
 void fence(Scope scope, bool acquires, bool releases);
-void copy_begins(void* to, const void* from, std::size_t bytes, std::size_t zeros_after,
-                 const void* queue);
-void copies_committed(const void* queue);
-void copies_awaited(const void* queue, std::size_t batches_left);
-bool all_copies_awaited(const void* queue);
 
 }  // namespace observer
 
