@@ -77,7 +77,7 @@ HOST_CASE(a_leading_dimension_too_short) {
 }
 
 HOST_CASE(beta_reads_the_result) {
-  auto *const a = zeros<float>(), *c = nullptr;
+  float *const a = zeros<float>(), *c = nullptr;
   hipMalloc(&c, 256 * sizeof(float));
   // finds: uninitialised read of global memory
   // says: make beta 0
