@@ -113,10 +113,10 @@ class Origins : Analysis {
         origin.read.describe(who) + (is_struct ? ", part of which " : ", which ");
     if (origin.variable != nullptr) {
       explain_local(finding, origin, who);
-    } else if (region->shared()) {
+    } else if (finding.kind == Kind::shared_unset) {
       finding.details = {what + "this block has not written"};
       finding.remedy = "shared memory starts as garbage in every block: write it first";
-    } else {
+    } else if (region != nullptr) {
       finding.details = {what + "neither the host nor a kernel has written",
                          {sites.line(region->made), "it is allocated here"}};
       finding.remedy =

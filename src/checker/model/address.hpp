@@ -52,7 +52,7 @@ inline std::uint64_t value_at(Span span) {
 
 // All the bits of so many bytes, up to 8.
 constexpr std::uint64_t bits_of(std::size_t bytes) {
-  return ~std::uint64_t{0} >> 8 * (8 - bytes);
+  return bytes < 8 ? (std::uint64_t{1} << 8 * bytes) - 1 : ~std::uint64_t{0};
 }
 
 }  // namespace checker
