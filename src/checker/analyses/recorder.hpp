@@ -139,12 +139,8 @@ class Recorder : public Analysis {
                           static_cast<std::int64_t>(access.offset() + skipped));
   }
 
-  // A GPU moves a long range in pieces, as wide as its alignment allows.
   static std::size_t width_of(const Access& access) {
-    if (!access.is_range && access.bytes <= 16) return access.bytes;
-    if (access.alignment > 1 && access.bytes % access.alignment == 0)
-      return std::min<std::size_t>(access.alignment, 16);
-    return (access.address | access.bytes) % 4 == 0 ? 4 : 1;
+    return !access.is_range && access.bytes <= 16 ? access.bytes : access.piece_bytes();
   }
 
   [[gnu::noinline]] void record(Access access) {

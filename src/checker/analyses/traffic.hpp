@@ -69,7 +69,7 @@ class Traffic : public Analysis {
       ++work_.constant_loads;
       return;
     }
-    const std::size_t width = access.is_range ? width_of_range(access) : access.bytes;
+    const std::size_t width = access.is_range ? Access(access).piece_bytes() : access.bytes;
     Instruction& instruction = instruction_of(access, width);
     visit(instruction, access.address);
     for (std::size_t offset = width; access.is_range && offset < access.bytes; offset += width)
@@ -139,14 +139,6 @@ class Traffic : public Analysis {
     std::array<std::uint16_t, hip_cpu::most_lanes> visits = {};
     Counts counts = {};
   };
-
-  // A GPU moves it in pieces as wide as its type's alignment allows.
-  static std::size_t width_of_range(Access access) {
-    const bool in_words = (access.address | access.bytes) % bank_bytes == 0;
-    if (access.alignment == 1 || access.bytes % access.alignment != 0)
-      return in_words ? bank_bytes : 1;
-    return std::min<std::size_t>(access.alignment, 16);
-  }
 
   [[gnu::always_inline]] void visit(Instruction& instruction, Address address) {
     const unsigned lane = running.number & (lanes_ - 1);

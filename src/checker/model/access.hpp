@@ -1,6 +1,7 @@
 // One load, store or atomic update.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "findings.hpp"
@@ -61,6 +62,12 @@ struct Access : Form {
 
   [[nodiscard]] std::size_t offset() const { return address - region->span.start; }
   [[nodiscard]] Span span() const { return {address, bytes}; }
+
+  // A GPU moves a range in pieces as wide as its type's alignment allows.
+  [[nodiscard]] std::size_t piece_bytes() const {
+    if (alignment > 1 && bytes % alignment == 0) return std::min<std::size_t>(alignment, 16);
+    return (address | bytes) % 4 == 0 ? 4 : 1;
+  }
 
   [[nodiscard, gnu::cold]] std::string place() const {
     if (local != nullptr) {

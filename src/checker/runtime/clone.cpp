@@ -16,7 +16,6 @@ namespace checker {
 Clone::Clone() : file_(memfd_create("findings", MFD_CLOEXEC)), process_(file_ < 0 ? -1 : fork()) {
   if (process_ < 0) end_for_want_of_memory();
   if (process_ > 0) return;
-  in_one = true;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const int nowhere = open("/dev/null", O_WRONLY);
   for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, output);

@@ -22,8 +22,6 @@ class Clone {
 
   std::vector<Finding> wait_for_findings();
 
-  static inline bool in_one = false;
-
  private:
   [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(file_); }
 
